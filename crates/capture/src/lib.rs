@@ -1,0 +1,1 @@
+//! Finds secured V2X messages in captures, hex text and datagrams.

@@ -1,0 +1,1 @@
+//! Verdicts for secured V2X messages, with no I/O and no threads.

@@ -1,0 +1,1 @@
+//! Many ECDSA verifications at once, one per SIMD lane.

@@ -1,0 +1,1 @@
+//! Signed V2X messages and captures for roadseal's own tests.
