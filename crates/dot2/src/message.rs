@@ -1,0 +1,158 @@
+//! The view of a secured message.
+
+use crate::error::Problem;
+use crate::reader::{Event, Reader};
+use crate::{
+    Canonical, Certificate, Chain, Error, HashAlgorithm, HashedId8, Location, Psid, Signature,
+    Time64, Unsupported, v2, v3,
+};
+
+/// An `Ieee1609Dot2Data`, or a legacy `SecuredMessage`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Message<'a> {
+    /// The wire format.
+    pub version: Version,
+    /// The whole encoding, and nothing after it.
+    pub bytes: &'a [u8],
+    /// What the message holds.
+    pub content: Content<'a>,
+}
+
+impl<'a> Message<'a> {
+    /// Reads the message at the start of `input`, and ignores what follows it.
+    ///
+    /// # Errors
+    ///
+    /// The encoding is damaged, cut short, or beyond the [`limits`](crate::limits).
+    #[inline]
+    pub fn parse(input: &'a [u8]) -> Result<Self, Error> {
+        let mut reader = Reader::new(input);
+        match reader.peek("protocolVersion")? {
+            3 => v3::message(&mut reader, 0),
+            2 => v2::message(&mut reader),
+            other => Err(Error::new("protocolVersion", 0, Problem::Version(other))),
+        }
+    }
+}
+
+/// A wire format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Version {
+    /// ETSI TS 103 097 v1.2.1.
+    V2,
+    /// IEEE 1609.2, and ETSI TS 103 097 from v1.3.1 on.
+    V3,
+}
+
+/// What a message holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
+pub enum Content<'a> {
+    /// A payload with no signature.
+    Unsecured(&'a [u8]),
+    /// A signed payload.
+    Signed(Signed<'a>),
+    /// Well-formed encrypted data, and legacy data that is signed and encrypted.
+    Encrypted,
+    /// Another kind of content.
+    Unsupported(Unsupported),
+}
+
+/// Signed data. Nothing in it has been verified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signed<'a> {
+    /// The hash of the signature's digest. Legacy messages always use SHA-256.
+    pub hash: HashAlgorithm,
+    /// The service. Only a legacy message can lack it.
+    pub psid: Option<Psid>,
+    /// When the sender made the message.
+    pub generation_time: Option<Time64>,
+    /// When the message stops being relevant.
+    pub expiry_time: Option<Time64>,
+    /// Where the sender made the message.
+    pub location: Option<Location>,
+    /// What is signed, besides the header.
+    pub payload: Payload<'a>,
+    /// Who claims to have signed.
+    pub signer: Signer<'a>,
+    /// The signature.
+    pub signature: Result<Signature<'a>, Unsupported>,
+    /// The canonical `tbsData`, whose hash is hashed again with the signer's.
+    ///
+    /// For a legacy message it is everything through the type byte of the
+    /// signature's trailer field, and its one hash is the digest.
+    pub to_be_signed: Canonical<'a>,
+    pub(crate) unsupported: Option<Unsupported>,
+    /// The whole message, if it carries certificates besides the end entity's.
+    pub(crate) with_others: Option<&'a [u8]>,
+}
+
+impl<'a> Signed<'a> {
+    /// The first thing that keeps the signature from being checked.
+    ///
+    /// The signer's certificate answers for itself: [`Certificate::unsupported`].
+    #[inline]
+    pub fn unsupported(&self) -> Option<Unsupported> {
+        self.unsupported
+    }
+
+    /// Whether the message carries any certificate besides its end entity's.
+    #[inline]
+    pub fn has_other_certificates(&self) -> bool {
+        self.with_others.is_some()
+    }
+
+    /// Visits every certificate in the order sent: those of nested signed data,
+    /// the `requestedCertificate`, and the signer's chain.
+    ///
+    /// This reads the message again if [`Self::has_other_certificates`].
+    pub fn for_each_certificate(&self, mut visit: impl FnMut(Certificate<'a>)) {
+        match (self.with_others, &self.signer) {
+            (Some(message @ [3, ..]), _) => {
+                let mut observer = |event| {
+                    if let Event::Certificate(certificate) = event {
+                        visit(certificate);
+                    }
+                };
+                let read = v3::message(&mut Reader::observed(message, &mut observer), 0);
+                debug_assert!(read.is_ok(), "these bytes have been read before");
+            }
+            (_, Signer::Certificate(chain)) => chain.iter().for_each(visit),
+            _ => {}
+        }
+    }
+}
+
+/// What a signature protects, besides the header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Payload<'a> {
+    /// The application's bytes.
+    Data(&'a [u8]),
+    /// A message that is not plain data, for [`Message::parse`]. It is well-formed.
+    Nested(&'a [u8]),
+    /// Data that travels apart, with or without its hash in the message.
+    External,
+}
+
+/// How a message names its signer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signer<'a> {
+    /// By the id of a certificate that is sent at other times.
+    Digest(HashedId8),
+    /// By its certificate, and perhaps those of its issuers.
+    Certificate(Chain<'a>),
+    /// By a key that the receiver must find in the payload.
+    SelfSigned,
+    /// In an unknown way.
+    Unsupported(Unsupported),
+}
+
+impl Signer<'_> {
+    #[inline]
+    pub(crate) fn unsupported(&self) -> Option<Unsupported> {
+        match self {
+            Self::Unsupported(what) => Some(*what),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! `Certificate` and `ToBeSignedCertificate`.
+
+use super::keys::{hash_algorithm, public_encryption_key, signature, verify_key_indicator};
+use super::oer::EXTENDED;
+use super::permissions::{app_permissions, group_permissions};
+use super::region::region;
+use crate::error::{Problem, Result};
+use crate::reader::Reader;
+use crate::{
+    Certificate, CertificateId, HashAlgorithm, HashedId8, Issuer, Key, Time64, Unsupported,
+    Validity, Version,
+};
+
+const EXPLICIT: u8 = 0;
+const IMPLICIT: u8 = 1;
+
+pub(crate) struct ToBeSignedCertificate<'a> {
+    id: CertificateId<'a>,
+    validity: Validity,
+    key: Key<'a>,
+}
+
+pub(crate) fn certificate<'a>(r: &mut Reader<'a, '_>) -> Result<Certificate<'a>> {
+    let (start, patches) = (r.rest(), r.patches);
+    r.unsupported = None;
+    let is_signed = r.preamble(1, "certificate")? != 0;
+    r.version(3, "version")?;
+    let type_start = r.rest();
+    let kind = r.enumerated("type")?;
+    if kind > IMPLICIT {
+        r.note(Unsupported::CertificateType(kind));
+    }
+    let issuer = issuer(r)?;
+
+    let body_start = r.rest();
+    let ToBeSignedCertificate { id, validity, key } = to_be_signed_certificate(r)?;
+    let (body, body_is_canonical) = (r.since(body_start), r.patches == patches);
+
+    // The issuer signs neither the type nor the presence of a signature.
+    let fits = match kind {
+        EXPLICIT => is_signed && !matches!(key, Key::Implicit { .. }),
+        IMPLICIT => !is_signed && !matches!(key, Key::Explicit { .. }),
+        _ => true,
+    };
+    if !fits {
+        return Err(r.error(type_start, "type", Problem::WrongType));
+    }
+    let signature = if is_signed { Some(signature(r)?) } else { None };
+    let certificate = Certificate {
+        version: Version::V3,
+        bytes: r.since(start),
+        issuer,
+        id,
+        validity,
+        key,
+        signature,
+        body,
+        body_is_canonical,
+        is_canonical: r.patches == patches,
+        unsupported: r.unsupported.or(signature.and_then(|read| read.err())),
+    };
+    r.found(&certificate);
+    Ok(certificate)
+}
+
+#[inline(always)]
+pub(crate) fn to_be_signed_certificate<'a>(
+    r: &mut Reader<'a, '_>,
+) -> Result<ToBeSignedCertificate<'a>> {
+    const REGION: u8 = 0x40;
+    const ASSURANCE_LEVEL: u8 = 0x20;
+    const APP_PERMISSIONS: u8 = 0x10;
+    const ISSUE_PERMISSIONS: u8 = 0x08;
+    const REQUEST_PERMISSIONS: u8 = 0x04;
+    // 0x02 is `canRequestRollover`, a NULL that takes no bytes.
+    const ENCRYPTION_KEY: u8 = 0x01;
+
+    let present = r.u8("toBeSigned")?;
+    let id = certificate_id(r)?;
+    r.skip(3, "cracaId")?;
+    r.skip(2, "crlSeries")?;
+    let validity = validity_period(r)?;
+    if present & REGION != 0 {
+        region(r)?;
+    }
+    if present & ASSURANCE_LEVEL != 0 {
+        r.skip(1, "assuranceLevel")?;
+    }
+    if present & APP_PERMISSIONS != 0 {
+        app_permissions(r)?;
+    }
+    if present & ISSUE_PERMISSIONS != 0 {
+        group_permissions(r, "certIssuePermissions")?;
+    }
+    if present & REQUEST_PERMISSIONS != 0 {
+        group_permissions(r, "certRequestPermissions")?;
+    }
+    if present & ENCRYPTION_KEY != 0 {
+        public_encryption_key(r)?;
+    }
+    let key = verify_key_indicator(r)?;
+    if present & EXTENDED != 0 {
+        r.skip_extensions("toBeSigned")?;
+    }
+    Ok(ToBeSignedCertificate { id, validity, key })
+}
+
+#[inline(always)]
+fn issuer(r: &mut Reader) -> Result<Issuer> {
+    let field = "issuer";
+    let issuer = match r.choice(field)? {
+        0 => Issuer::Digest {
+            hash: HashAlgorithm::Sha256,
+            id: HashedId8(r.array(field)?),
+        },
+        1 => Issuer::SelfSigned {
+            hash: hash_algorithm(r, field)?,
+        },
+        index @ (2 | 3) => {
+            let length = r.shortest_length(field)?;
+            let id = HashedId8(r.within(length, field, |r| r.array(field))?);
+            let sm3 = HashAlgorithm::Other(2);
+            let hash = if index == 2 {
+                HashAlgorithm::Sha384
+            } else {
+                sm3
+            };
+            Issuer::Digest { hash, id }
+        }
+        other => {
+            r.octets(field)?;
+            Issuer::Unsupported(r.note(Unsupported::Issuer(other)))
+        }
+    };
+    if let Issuer::Digest { hash, .. } | Issuer::SelfSigned { hash } = issuer
+        && let Some(what) = hash.unsupported()
+    {
+        r.note(what);
+    }
+    Ok(issuer)
+}
+
+#[inline(always)]
+fn certificate_id<'a>(r: &mut Reader<'a, '_>) -> Result<CertificateId<'a>> {
+    Ok(match r.choice("id")? {
+        0 => {
+            let start = r.rest();
+            let has_group = r.preamble(1, "linkageData")? != 0;
+            r.skip(2, "iCert")?;
+            r.skip(9, "linkage-value")?;
+            if has_group {
+                r.skip(4 + 9, "group-linkage-value")?;
+            }
+            CertificateId::Linkage(r.since(start))
+        }
+        1 => CertificateId::Name(r.octets("name")?),
+        2 => CertificateId::Binary(r.octets("binaryId")?),
+        3 => CertificateId::None,
+        other => {
+            r.octets("id")?;
+            r.note(Unsupported::CertificateId(other));
+            CertificateId::None
+        }
+    })
+}
+
+#[inline(always)]
+fn validity_period(r: &mut Reader) -> Result<Validity> {
+    const SECOND: u64 = 1_000_000;
+    /// The alternatives of `Duration`, in microseconds.
+    const UNITS: [u64; 7] = [
+        1,
+        1_000,
+        SECOND,
+        60 * SECOND,
+        3_600 * SECOND,
+        60 * 3_600 * SECOND,
+        31_556_952 * SECOND,
+    ];
+
+    let start = Time64::from_time32(r.u32("start")?);
+    let unit = UNITS[usize::from(r.closed_choice(7, "duration")?)];
+    // 65,535 years after the last Time32 is below 2^61 microseconds.
+    let end = Time64(start.0 + unit * u64::from(r.u16("duration")?));
+    Ok(Validity { start, end })
+}

@@ -1,0 +1,188 @@
+//! Points, keys and signatures, and the patches that make them canonical.
+
+use super::oer::FIRST_TAG;
+use crate::error::{Problem, Result};
+use crate::reader::{Field, Reader};
+use crate::{Curve, HashAlgorithm, Key, Point, RForm, Signature, Unsupported};
+
+/// The alternatives of `Signature` and `PublicVerificationKey`, in order.
+const CURVES: [Curve; 4] = [
+    Curve::NistP256,
+    Curve::BrainpoolP256r1,
+    Curve::BrainpoolP384r1,
+    Curve::NistP384,
+];
+const SM2: u8 = 4;
+
+const X_ONLY: u8 = FIRST_TAG;
+const COMPRESSED_Y_0: u8 = FIRST_TAG + 2;
+
+#[inline(always)]
+pub(super) fn hash_algorithm(r: &mut Reader, field: Field) -> Result<HashAlgorithm> {
+    Ok(match r.enumerated(field)? {
+        0 => HashAlgorithm::Sha256,
+        1 => HashAlgorithm::Sha384,
+        other => HashAlgorithm::Other(other),
+    })
+}
+
+#[inline(always)]
+pub(super) fn signature<'a>(
+    r: &mut Reader<'a, '_>,
+) -> Result<std::result::Result<Signature<'a>, Unsupported>> {
+    match r.choice("signature")? {
+        0 => ecdsa_signature(r, Curve::NistP256, &[]).map(Ok),
+        1 => ecdsa_signature(r, Curve::BrainpoolP256r1, &[]).map(Ok),
+        index => extended_signature(r, index),
+    }
+}
+
+#[inline(always)]
+pub(super) fn verify_key_indicator<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
+    let field = "verifyKeyIndicator";
+    match r.choice(field)? {
+        0 => verification_key(r),
+        1 => key_point(r, 32, &[], "reconstructionValue").map(|point| Key::Implicit { point }),
+        other => {
+            r.octets(field)?;
+            Ok(Key::Unsupported(r.note(Unsupported::KeyIndicator(other))))
+        }
+    }
+}
+
+/// The `EncryptionKey` of a header.
+pub(super) fn encryption_key(r: &mut Reader) -> Result<()> {
+    if r.closed_choice(2, "encryptionKey")? == 0 {
+        return public_encryption_key(r);
+    }
+    let field = "symmetric";
+    match r.choice(field)? {
+        0 => r.skip(16, field),
+        1 => r.open(field, |r| r.skip(16, field)),
+        _ => r.octets(field).map(drop),
+    }
+}
+
+/// It plays no part in verification, so an unknown algorithm is not critical.
+pub(super) fn public_encryption_key(r: &mut Reader) -> Result<()> {
+    r.enumerated("supportedSymmAlg")?;
+    let field = "publicKey";
+    match r.choice(field)? {
+        0 | 1 => key_point(r, 32, &[], field).map(drop),
+        2 => open_key_point(r, 32, field).map(drop),
+        _ => r.octets(field).map(drop),
+    }
+}
+
+/// An `EccP256CurvePoint` or `EccP384CurvePoint`, left as sent.
+#[inline(always)]
+pub(super) fn point<'a>(r: &mut Reader<'a, '_>, size: usize, field: Field) -> Result<Point<'a>> {
+    let form = r.closed_choice(5, field)?;
+    if form == 1 {
+        return Ok(Point::Fill);
+    }
+    let x = r.take(size, field)?;
+    Ok(match form {
+        0 => Point::XOnly(x),
+        2 | 3 => Point::Compressed { x, odd: form == 3 },
+        _ => {
+            let y = r.take(size, field)?;
+            Point::Uncompressed { x, y }
+        }
+    })
+}
+
+/// `length` is the determinant of the open type around the signature, if any.
+#[inline(always)]
+fn ecdsa_signature<'a>(
+    r: &mut Reader<'a, '_>,
+    curve: Curve,
+    length: &[u8],
+) -> Result<Signature<'a>> {
+    let (start, size) = (r.rest(), curve.size());
+    let Some((x, r_form)) = point(r, size, "rSig")?.as_r() else {
+        return Err(r.error(start, "rSig", Problem::Fill));
+    };
+    match r_form {
+        RForm::XOnly => {}
+        RForm::Compressed { .. } => r.patch(&start[..1], Some(X_ONLY)),
+        RForm::Uncompressed => drop_y(r, r.since(start), X_ONLY, length, size),
+    }
+    let s = r.take(size, "sSig")?;
+    Ok(Signature {
+        curve,
+        r: x,
+        r_form,
+        s,
+    })
+}
+
+fn extended_signature<'a>(
+    r: &mut Reader<'a, '_>,
+    index: u8,
+) -> Result<std::result::Result<Signature<'a>, Unsupported>> {
+    let field = "signature";
+    let start = r.rest();
+    let length = r.shortest_length(field)?;
+    let determinant = r.since(start);
+    r.within(length, field, |r| match CURVES.get(usize::from(index)) {
+        Some(&curve) => ecdsa_signature(r, curve, determinant).map(Ok),
+        None if index == SM2 => r.skip(64, field).map(|()| Err(Unsupported::Sm2)),
+        None => (r.skip(length, field)).map(|()| Err(Unsupported::Signature(index))),
+    })
+}
+
+#[inline(always)]
+fn verification_key<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
+    let field = "verificationKey";
+    let index = r.choice(field)?;
+    let point = match index {
+        0 | 1 => key_point(r, 32, &[], field)?,
+        2 | 3 => open_key_point(r, 48, field)?,
+        SM2 => {
+            open_key_point(r, 32, field)?;
+            return Ok(Key::Unsupported(r.note(Unsupported::Sm2)));
+        }
+        _ => {
+            r.octets(field)?;
+            return Ok(Key::Unsupported(r.note(Unsupported::Key(index))));
+        }
+    };
+    let curve = CURVES[usize::from(index)];
+    Ok(Key::Explicit { curve, point })
+}
+
+/// A point whose canonical form is compressed. `length` is as for a signature.
+#[inline(always)]
+fn key_point<'a>(
+    r: &mut Reader<'a, '_>,
+    size: usize,
+    length: &[u8],
+    field: Field,
+) -> Result<Point<'a>> {
+    let start = r.rest();
+    let point = point(r, size, field)?;
+    if let Point::Uncompressed { y: [.., last], .. } = point {
+        drop_y(r, r.since(start), COMPRESSED_Y_0 + (last & 1), length, 0);
+    }
+    Ok(point)
+}
+
+fn open_key_point<'a>(r: &mut Reader<'a, '_>, size: usize, field: Field) -> Result<Point<'a>> {
+    let start = r.rest();
+    let length = r.shortest_length(field)?;
+    let determinant = r.since(start);
+    r.within(length, field, |r| key_point(r, size, determinant, field))
+}
+
+/// Patches an uncompressed `point` down to `tag` and x. An open type around it
+/// shrinks too: to that and the `following` bytes, at most 97 in all.
+#[cold]
+fn drop_y(r: &mut Reader, point: &[u8], tag: u8, length: &[u8], following: usize) {
+    let (kept, y) = point.split_at(1 + point.len() / 2);
+    if !length.is_empty() {
+        r.patch(length, Some((kept.len() + following) as u8));
+    }
+    r.patch(&kept[..1], Some(tag));
+    r.patch(y, None);
+}

@@ -1,0 +1,265 @@
+//! `Ieee1609Dot2Data` and `SignedData`.
+
+use super::certificate::certificate;
+use super::encrypted::encrypted_data;
+use super::keys::{encryption_key, hash_algorithm, signature};
+use super::oer::{EXTENDED, FIRST_TAG};
+use crate::canonical::Structure;
+use crate::error::{Problem, Result, saturate};
+use crate::reader::Reader;
+use crate::{
+    Canonical, Chain, Content, HashedId8, Location, Message, Payload, Psid, Signed, Signer, Time64,
+    Unsupported, Version, limits,
+};
+
+pub(crate) struct ToBeSignedData<'a> {
+    payload: Payload<'a>,
+    unsupported: Option<Unsupported>,
+    header: HeaderInfo,
+}
+
+struct HeaderInfo {
+    psid: Psid,
+    generation_time: Option<Time64>,
+    expiry_time: Option<Time64>,
+    location: Option<Location>,
+}
+
+/// `depth` counts the layers of signed data around the message.
+pub(crate) fn message<'a>(r: &mut Reader<'a, '_>, depth: usize) -> Result<Message<'a>> {
+    let start = r.rest();
+    r.version(3, "protocolVersion")?;
+    let content = match r.choice("content")? {
+        0 => Content::Unsecured(r.octets("unsecuredData")?),
+        1 => return signed_message(r, start, depth),
+        2 => encrypted_data(r).map(|()| Content::Encrypted)?,
+        // A certificate request is an opaque string, which reads like an open type.
+        other => {
+            r.octets("content")?;
+            Content::Unsupported(Unsupported::Content(other))
+        }
+    };
+    Ok(Message {
+        version: Version::V3,
+        bytes: r.since(start),
+        content,
+    })
+}
+
+#[inline(always)]
+pub(crate) fn to_be_signed_data<'a>(
+    r: &mut Reader<'a, '_>,
+    depth: usize,
+) -> Result<ToBeSignedData<'a>> {
+    const DATA: u8 = 0x40;
+    const EXT_DATA_HASH: u8 = 0x20;
+
+    let start = r.rest();
+    let present = r.preamble(3, "payload")?;
+    if present == 0 {
+        return Err(r.error(start, "payload", Problem::Empty));
+    }
+    let payload = match r.rest() {
+        _ if present & DATA == 0 => Payload::External,
+        [3, FIRST_TAG, ..] => {
+            r.skip(2, "data")?;
+            Payload::Data(r.octets("unsecuredData")?)
+        }
+        _ => Payload::Nested(nested(r, depth + 1)?),
+    };
+    let mut unsupported = None;
+    if present & EXT_DATA_HASH != 0 {
+        unsupported = hashed_data(r)?;
+    }
+    if present & EXTENDED != 0 {
+        unsupported = unsupported.or(payload_extensions(r)?);
+    }
+    Ok(ToBeSignedData {
+        payload,
+        unsupported,
+        header: header_info(r)?,
+    })
+}
+
+#[inline(always)]
+fn signed_message<'a>(
+    r: &mut Reader<'a, '_>,
+    start: &'a [u8],
+    depth: usize,
+) -> Result<Message<'a>> {
+    if depth >= limits::MAX_NESTING {
+        let limit = saturate(limits::MAX_NESTING);
+        return Err(r.error(start, "signedData", Problem::TooDeep { limit }));
+    }
+    let certificates = r.certificates;
+    let hash = hash_algorithm(r, "hashId")?;
+
+    let (body_start, patches) = (r.rest(), r.patches);
+    let body = to_be_signed_data(r, depth)?;
+    let is_canonical = r.patches == patches;
+    let to_be_signed = Canonical::new(r.since(body_start), Structure::ToBeSignedData, is_canonical);
+
+    let signer = signer(r)?;
+    let signature = signature(r)?;
+    let bytes = r.since(start);
+    let end_entities = usize::from(matches!(signer, Signer::Certificate(_)));
+    Ok(Message {
+        version: Version::V3,
+        bytes,
+        content: Content::Signed(Signed {
+            hash,
+            psid: Some(body.header.psid),
+            generation_time: body.header.generation_time,
+            expiry_time: body.header.expiry_time,
+            location: body.header.location,
+            payload: body.payload,
+            unsupported: (hash.unsupported().or(body.unsupported))
+                .or(signer.unsupported())
+                .or(signature.err()),
+            with_others: (r.certificates - certificates > end_entities).then_some(bytes),
+            signer,
+            signature,
+            to_be_signed,
+        }),
+    })
+}
+
+#[cold]
+fn nested<'a>(r: &mut Reader<'a, '_>, depth: usize) -> Result<&'a [u8]> {
+    message(r, depth).map(|message| message.bytes)
+}
+
+#[cold]
+fn hashed_data(r: &mut Reader) -> Result<Option<Unsupported>> {
+    let field = "extDataHash";
+    match r.choice(field)? {
+        0 => r.skip(32, field)?,
+        1 => r.open(field, |r| r.skip(48, field))?,
+        2 => r.open(field, |r| r.skip(32, field))?,
+        other => return (r.octets(field)).map(|_| Some(Unsupported::PayloadHash(other))),
+    }
+    Ok(None)
+}
+
+/// With `omitted`, the digest takes in the hash of a payload that is not here.
+#[cold]
+fn payload_extensions(r: &mut Reader) -> Result<Option<Unsupported>> {
+    let mut unsupported = None;
+    r.extensions("payload", |r, index| match index {
+        0 => {
+            unsupported = Some(Unsupported::ExternalPayload);
+            r.open("omitted", |_| Ok(()))
+        }
+        _ => r.octets("payload").map(drop),
+    })?;
+    Ok(unsupported)
+}
+
+#[inline(always)]
+fn header_info(r: &mut Reader) -> Result<HeaderInfo> {
+    const GENERATION_TIME: u8 = 0x40;
+    const EXPIRY_TIME: u8 = 0x20;
+    const LOCATION: u8 = 0x10;
+
+    let present = r.preamble(7, "headerInfo")?;
+    let mut header = HeaderInfo {
+        psid: Psid(r.integer("psid")?),
+        generation_time: None,
+        expiry_time: None,
+        location: None,
+    };
+    if present & GENERATION_TIME != 0 {
+        header.generation_time = Some(Time64(r.u64("generationTime")?));
+    }
+    if present & EXPIRY_TIME != 0 {
+        header.expiry_time = Some(Time64(r.u64("expiryTime")?));
+    }
+    if present & LOCATION != 0 {
+        header.location = Some(Location::from_bytes(r.array("generationLocation")?));
+    }
+    if present & !(GENERATION_TIME | EXPIRY_TIME | LOCATION) != 0 {
+        rare_header_fields(r, present)?;
+    }
+    Ok(header)
+}
+
+fn rare_header_fields(r: &mut Reader, present: u8) -> Result<()> {
+    const LEARNING_REQUEST: u8 = 0x08;
+    const MISSING_CRL: u8 = 0x04;
+    const ENCRYPTION_KEY: u8 = 0x02;
+
+    if present & LEARNING_REQUEST != 0 {
+        r.skip(3, "p2pcdLearningRequest")?;
+    }
+    if present & MISSING_CRL != 0 {
+        let field = "missingCrlIdentifier";
+        let preamble = r.preamble(1, field)?;
+        r.skip(3, "cracaId")?;
+        r.skip(2, "crlSeries")?;
+        if preamble & EXTENDED != 0 {
+            r.skip_extensions(field)?;
+        }
+    }
+    if present & ENCRYPTION_KEY != 0 {
+        encryption_key(r)?;
+    }
+    if present & EXTENDED != 0 {
+        r.extensions("headerInfo", header_extension)?;
+    }
+    Ok(())
+}
+
+fn header_extension(r: &mut Reader, index: usize) -> Result<()> {
+    match index {
+        0 => {
+            let field = "inlineP2pcdRequest";
+            r.open(field, |r| r.fixed_list(3, field))
+        }
+        1 => r.open("requestedCertificate", |r| {
+            // Extensions are signed as sent, so the fork keeps its patches to itself.
+            let requested = certificate(&mut r.fork())?;
+            r.found(&requested);
+            r.skip(requested.bytes.len(), "requestedCertificate")
+        }),
+        2 => r.open("pduFunctionalType", |r| r.skip(1, "pduFunctionalType")),
+        3 => r.octets("contributedExtensions").map(drop),
+        _ => r.octets("headerInfo").map(drop),
+    }
+}
+
+#[inline(always)]
+fn signer<'a>(r: &mut Reader<'a, '_>) -> Result<Signer<'a>> {
+    Ok(match r.choice("signer")? {
+        0 => Signer::Digest(HashedId8(r.array("digest")?)),
+        1 => Signer::Certificate(chain(r)?),
+        2 => Signer::SelfSigned,
+        other => {
+            r.octets("signer")?;
+            Signer::Unsupported(Unsupported::Signer(other))
+        }
+    })
+}
+
+#[inline(always)]
+fn chain<'a>(r: &mut Reader<'a, '_>) -> Result<Chain<'a>> {
+    let field = "certificate";
+    let start = r.rest();
+    let count = r.quantity(limits::MAX_CHAIN, field)?;
+    if count == 0 {
+        return Err(r.error(start, field, Problem::Empty));
+    }
+    // The count is unsigned. Below 256, its shortest form is a width and one byte.
+    const { assert!(limits::MAX_CHAIN < 256) };
+    if r.since(start).len() != 2 {
+        return Err(r.error(start, field, Problem::NotShortest));
+    }
+    let first = r.rest();
+    let end_entity = certificate(r)?;
+    for _ in 1..count {
+        certificate(r)?;
+    }
+    Ok(Chain {
+        end_entity,
+        bytes: r.since(first),
+    })
+}

@@ -1,0 +1,104 @@
+//! The small values that messages and certificates share.
+
+use std::fmt;
+
+/// The service that a message belongs to: a PSID in IEEE's words, an ITS-AID in
+/// ETSI's. It displays in decimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Psid(pub u64);
+
+impl Psid {
+    /// The usual short name of a well-known service, such as `CAM` or `BSM`.
+    pub fn name(self) -> Option<&'static str> {
+        Some(match self.0 {
+            // ETSI TS 102 965.
+            36 => "CAM",
+            37 => "DENM",
+            137 => "SPATEM",
+            138 => "MAPEM",
+            139 => "IVIM",
+            140 => "SREM",
+            141 => "GN management",
+            622 => "CRL",
+            623 => "certificate request",
+            624 => "CTL",
+            637 => "SSEM",
+            638 => "VAM",
+            639 => "CPM",
+            // IEEE 1609.12, with the SAE J2735 message that each one carries.
+            32 => "BSM",
+            39 => "PSM",
+            130 => "SPaT",
+            131 => "TIM",
+            135 => "WSA",
+            256 => "IEEE CRL",
+            0x20_4097 => "MAP",
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Psid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// TAI microseconds since 2004-01-01 00:00:00 UTC. It displays as that count.
+///
+/// Unlike Unix time it counts leap seconds: five between 2004 and 2017.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time64(pub u64);
+
+impl Time64 {
+    /// The instant of a Time32, which counts whole seconds from the same epoch.
+    pub const fn from_time32(seconds: u32) -> Self {
+        Self(seconds as u64 * 1_000_000)
+    }
+}
+
+impl fmt::Display for Time64 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The name of a certificate: the last eight bytes of the hash of its canonical
+/// form. It displays as 16 lower-case hex digits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct HashedId8(pub [u8; 8]);
+
+impl fmt::Display for HashedId8 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", u64::from_be_bytes(self.0))
+    }
+}
+
+impl fmt::Debug for HashedId8 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "HashedId8({self})")
+    }
+}
+
+/// Where a message was made, as sent: the values may be out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// WGS-84, in 10⁻⁷ degree. 900,000,001 means unknown.
+    pub latitude: i32,
+    /// WGS-84, in 10⁻⁷ degree. 1,800,000,001 means unknown.
+    pub longitude: i32,
+    /// The raw field, which the two versions scale differently.
+    pub elevation: u16,
+}
+
+impl Location {
+    #[inline]
+    pub(crate) fn from_bytes(bytes: [u8; 10]) -> Self {
+        let [a, b, c, d, e, f, g, h, i, j] = bytes;
+        Self {
+            latitude: i32::from_be_bytes([a, b, c, d]),
+            longitude: i32::from_be_bytes([e, f, g, h]),
+            elevation: u16::from_be_bytes([i, j]),
+        }
+    }
+}
