@@ -1,1 +1,33 @@
 //! Finds secured V2X messages in captures, hex text and datagrams.
+//!
+//! The crate has two halves. A [`Reader`] splits a stream into [`Frame`]s,
+//! whatever its container. [`locate`] walks the layers of one frame down to the
+//! secured message; it is a pure function, so it can run on any thread.
+//!
+//! ```
+//! use roadseal_capture::{Found, Reader, locate};
+//!
+//! let text = "# GeoNetworking around a short 1609.2 message\n12 00 05 01 03 80 02 ca fe\n";
+//! let mut reader = Reader::new(text.as_bytes())?;
+//! let frame = reader.next_frame()?.expect("one frame");
+//! assert_eq!(locate(frame.link, frame.bytes), Found::Secured(4..9));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+pub mod limits;
+
+mod container;
+mod damage;
+mod error;
+mod frame;
+mod layers;
+mod time;
+
+pub use container::Reader;
+pub use damage::Damage;
+pub use error::{OpenError, ReadError};
+pub use frame::{Frame, Link};
+pub use layers::{Found, locate, locate_datagram};
+pub use time::UnixTime;

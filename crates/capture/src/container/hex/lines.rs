@@ -1,0 +1,100 @@
+//! Lines that end in LF, CRLF or CR.
+
+use std::io::Read;
+
+use crate::ReadError;
+use crate::container::input::Input;
+use crate::limits::MAX_LINE_BYTES;
+
+pub(super) struct Line<'a> {
+    /// From 1, as an editor counts.
+    pub number: u64,
+    /// Without the line end.
+    pub text: &'a [u8],
+    /// Whether `text` stops at the limit rather than at the end of the line.
+    pub too_long: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Lines {
+    count: u64,
+    rest: Rest,
+}
+
+/// What may remain of the latest line. It is consumed only when the next line
+/// is wanted, because waiting for it would hold back a frame on a live pipe.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Rest {
+    #[default]
+    Nothing,
+    LineFeed,
+    Excess,
+}
+
+impl Lines {
+    pub fn next<'a, R: Read>(
+        &mut self,
+        input: &'a mut Input<R>,
+    ) -> Result<Option<Line<'a>>, ReadError> {
+        self.finish_line(input)?;
+        let mut searched = 0;
+        loop {
+            let limit = input.window().len().min(MAX_LINE_BYTES + 1);
+            if let Some(end) = line_end(&input.window()[searched..limit]) {
+                return Ok(Some(self.take(input, searched + end)));
+            }
+            searched = limit;
+            if searched > MAX_LINE_BYTES {
+                self.count += 1;
+                self.rest = Rest::Excess;
+                return Ok(Some(Line {
+                    number: self.count,
+                    text: input.take(MAX_LINE_BYTES),
+                    too_long: true,
+                }));
+            }
+            if !input.fill(searched + 1)? {
+                return Ok((searched > 0).then(|| self.take(input, searched)));
+            }
+        }
+    }
+
+    /// Consumes a line of `len` bytes and, unless the stream ends there, the byte that ends it.
+    pub fn take<'a, R: Read>(&mut self, input: &'a mut Input<R>, len: usize) -> Line<'a> {
+        self.count += 1;
+        let end = input.window().get(len).copied();
+        self.rest = if end == Some(b'\r') {
+            Rest::LineFeed
+        } else {
+            Rest::Nothing
+        };
+        let text = &input.take(len + usize::from(end.is_some()))[..len];
+        Line {
+            number: self.count,
+            text,
+            too_long: false,
+        }
+    }
+
+    /// Moves to the start of the next line.
+    pub fn finish_line<R: Read>(&mut self, input: &mut Input<R>) -> Result<(), ReadError> {
+        while self.rest != Rest::Nothing && input.fill(1)? {
+            let window = input.window();
+            let (len, rest) = match self.rest {
+                Rest::Excess => match line_end(window) {
+                    Some(end) if window[end] == b'\r' => (end + 1, Rest::LineFeed),
+                    Some(end) => (end + 1, Rest::Nothing),
+                    None => (window.len(), Rest::Excess),
+                },
+                _ => (usize::from(window[0] == b'\n'), Rest::Nothing),
+            };
+            input.take(len);
+            self.rest = rest;
+        }
+        Ok(())
+    }
+}
+
+fn line_end(text: &[u8]) -> Option<usize> {
+    text.iter().position(|byte| matches!(byte, b'\n' | b'\r'))
+}

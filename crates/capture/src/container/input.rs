@@ -1,0 +1,161 @@
+//! A sliding window over a stream, from which frames are lent without a copy.
+
+use std::io::{ErrorKind, Read};
+
+use super::gzip::Gzip;
+use super::order::Order;
+use super::utf16::Utf16;
+use crate::ReadError;
+
+pub(super) struct Input<R> {
+    source: Source<R>,
+    buffer: Vec<u8>,
+    /// The window of unread bytes is `buffer[start..end]`.
+    start: usize,
+    end: usize,
+    /// The stream offset of `buffer[0]`.
+    base: u64,
+    /// A terminal gives more bytes after an end of file, so the first is remembered.
+    exhausted: bool,
+}
+
+impl<R: Read> Input<R> {
+    pub fn new(source: R) -> Self {
+        Self::over(Source::Plain(source))
+    }
+
+    /// The rest of this stream, decompressed.
+    pub fn gunzipped(self) -> Self {
+        Self::over(Source::Gzip(Box::new(Gzip::new(self))))
+    }
+
+    /// The rest of this stream, as UTF-8.
+    pub fn decoded_from_utf16(self, order: Order) -> Self {
+        Self::over(Source::Utf16(Box::new(Utf16::new(self, order))))
+    }
+
+    /// The bytes that have arrived and are not yet consumed.
+    #[inline]
+    pub fn window(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// The stream offset of the window.
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.base + self.start as u64
+    }
+
+    /// Widens the window to `len` bytes, which the caller has checked against a
+    /// limit. False means that the stream ended first.
+    #[inline]
+    pub fn fill(&mut self, len: usize) -> Result<bool, ReadError> {
+        if self.end - self.start >= len {
+            Ok(true)
+        } else {
+            self.refill(len)
+        }
+    }
+
+    /// As [`fill`](Self::fill), where the stream must not end inside `part`.
+    #[inline]
+    pub fn require(&mut self, len: usize, part: &'static str) -> Result<(), ReadError> {
+        if self.fill(len)? {
+            Ok(())
+        } else {
+            Err(ReadError::CutShort {
+                part,
+                offset: self.offset(),
+            })
+        }
+    }
+
+    /// The next `len` bytes, or all that the stream has left.
+    pub fn peek(&mut self, len: usize) -> Result<&[u8], ReadError> {
+        self.fill(len)?;
+        let window = self.window();
+        Ok(&window[..len.min(window.len())])
+    }
+
+    /// Consumes `len` bytes of the window.
+    #[inline]
+    pub fn take(&mut self, len: usize) -> &[u8] {
+        let taken = &self.buffer[self.start..self.end][..len];
+        self.start += len;
+        taken
+    }
+
+    /// Consumes `len` bytes without holding them. False means that the stream ended first.
+    pub fn skip(&mut self, mut len: u64) -> Result<bool, ReadError> {
+        while len > 0 && self.fill(1)? {
+            let step = len.min(self.window().len() as u64);
+            self.take(step as usize);
+            len -= step;
+        }
+        Ok(len == 0)
+    }
+
+    fn over(source: Source<R>) -> Self {
+        Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            base: 0,
+            exhausted: false,
+        }
+    }
+
+    #[cold]
+    fn refill(&mut self, len: usize) -> Result<bool, ReadError> {
+        while self.end - self.start < len {
+            if self.exhausted {
+                return Ok(false);
+            }
+            if self.buffer.len() - self.end < MIN_READ_BYTES {
+                self.make_room();
+            }
+            let read = self.source.read(&mut self.buffer[self.end..])?;
+            self.exhausted = read == 0;
+            self.end += read;
+        }
+        Ok(true)
+    }
+
+    /// Leaves at least half the buffer free, which keeps the copying linear. The
+    /// buffer grows with the bytes that arrive, never with a length that they claim.
+    fn make_room(&mut self) {
+        self.buffer.copy_within(self.start..self.end, 0);
+        self.base += self.start as u64;
+        self.end -= self.start;
+        self.start = 0;
+        self.buffer
+            .resize(self.buffer.len().max(BUFFER_BYTES).max(2 * self.end), 0);
+    }
+}
+
+/// Large enough to make system calls rare, and small enough to stay in the L2 cache.
+const BUFFER_BYTES: usize = 128 * 1024;
+const MIN_READ_BYTES: usize = 4096;
+
+enum Source<R> {
+    Plain(R),
+    Gzip(Box<Gzip<R>>),
+    Utf16(Box<Utf16<R>>),
+}
+
+impl<R: Read> Source<R> {
+    /// Waits for at least one byte. Zero means the end.
+    fn read(&mut self, out: &mut [u8]) -> Result<usize, ReadError> {
+        match self {
+            Self::Plain(source) => loop {
+                match source.read(out) {
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    result => return Ok(result?),
+                }
+            },
+            Self::Gzip(gzip) => gzip.read(out),
+            Self::Utf16(utf16) => utf16.read(out),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Containers: from a stream of bytes to numbered frames.
+
+mod gzip;
+mod hex;
+mod input;
+mod order;
+mod pcap;
+mod pcapng;
+mod raw;
+mod sniff;
+mod utf16;
+
+use std::fmt;
+use std::io::Read;
+
+use crate::limits::MAX_GZIP_DEPTH;
+use crate::{Damage, Frame, Link, OpenError, ReadError, UnixTime};
+use input::Input;
+use sniff::Kind;
+
+/// Reads the frames of pcap, pcapng, hex text or raw messages, gzipped or not.
+///
+/// The format is found by content. The reader never seeks and has its own
+/// buffer. It reads from the source only while it lacks a whole frame, so it
+/// keeps up with a live pipe.
+pub struct Reader<R> {
+    input: Input<R>,
+    format: Format,
+    frames: u64,
+    ended: bool,
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads as much of `source` as it takes to know the format.
+    ///
+    /// # Errors
+    ///
+    /// When the source fails, is empty, or does not start as a capture does.
+    pub fn new(source: R) -> Result<Self, OpenError> {
+        let mut input = Input::new(source);
+        let mut gzip_depth = 0;
+        let format = loop {
+            match sniff::kind(input.peek(sniff::HEAD_BYTES)?)? {
+                Kind::Gzip if gzip_depth == MAX_GZIP_DEPTH => return Err(OpenError::GzipTooDeep),
+                Kind::Gzip => {
+                    gzip_depth += 1;
+                    input = input.gunzipped();
+                }
+                Kind::Pcap => break Format::Pcap(pcap::Pcap::open(&mut input)?),
+                Kind::Pcapng => break Format::Pcapng(pcapng::Pcapng::open(&mut input)?),
+                Kind::Utf16(order) => {
+                    input = input.decoded_from_utf16(order);
+                    break Format::Hex(hex::Hex::open(&mut input)?);
+                }
+                Kind::Text => break Format::Hex(hex::Hex::open(&mut input)?),
+                Kind::Binary => break Format::Raw(raw::Raw::open(&mut input)?),
+            }
+        };
+        Ok(Self {
+            input,
+            format,
+            frames: 0,
+            ended: false,
+        })
+    }
+
+    /// The next frame, or `None` at the end.
+    ///
+    /// # Errors
+    ///
+    /// When the source fails, or the container is cut short or too damaged to
+    /// follow. Later calls return `None`. A fault that is confined to one frame
+    /// is not an error: see [`Frame::damage`].
+    #[inline]
+    pub fn next_frame(&mut self) -> Result<Option<Frame<'_>>, ReadError> {
+        if self.ended {
+            return Ok(None);
+        }
+        let record = match &mut self.format {
+            Format::Pcap(pcap) => pcap.next(&mut self.input),
+            Format::Pcapng(pcapng) => pcapng.next(&mut self.input),
+            Format::Hex(hex) => hex.next(&mut self.input),
+            Format::Raw(raw) => raw.next(&mut self.input),
+        };
+        self.ended = !matches!(record, Ok(Some(_)));
+        Ok(record?.map(
+            |Record {
+                 time,
+                 link,
+                 bytes,
+                 cut,
+                 damage,
+             }| {
+                self.frames += 1;
+                Frame {
+                    number: self.frames,
+                    time,
+                    link,
+                    bytes,
+                    cut,
+                    damage,
+                }
+            },
+        ))
+    }
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader")
+            .field("frames", &self.frames)
+            .finish_non_exhaustive()
+    }
+}
+
+enum Format {
+    Pcap(pcap::Pcap),
+    Pcapng(pcapng::Pcapng),
+    Hex(hex::Hex),
+    Raw(raw::Raw),
+}
+
+/// A [`Frame`] that has no number yet.
+struct Record<'a> {
+    time: Option<UnixTime>,
+    link: Link,
+    bytes: &'a [u8],
+    cut: bool,
+    damage: Option<Damage>,
+}
+
+impl<'a> Record<'a> {
+    const EMPTY: Self = Self {
+        time: None,
+        link: Link::NoPacket,
+        bytes: &[],
+        cut: false,
+        damage: None,
+    };
+
+    /// Bytes that come with no time and no link type.
+    fn bare(bytes: &'a [u8]) -> Self {
+        Self {
+            link: Link::Unknown,
+            bytes,
+            ..Self::EMPTY
+        }
+    }
+
+    fn damaged(damage: Damage) -> Self {
+        Self {
+            damage: Some(damage),
+            ..Self::EMPTY
+        }
+    }
+}

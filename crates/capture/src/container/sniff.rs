@@ -1,0 +1,93 @@
+//! Tells containers apart by their first bytes.
+
+use super::order::Order;
+use super::{gzip, pcap, pcapng};
+use crate::OpenError;
+
+/// Fewer than any frame has, so that waiting for them never holds one back.
+pub(super) const HEAD_BYTES: usize = 6;
+
+pub(super) enum Kind {
+    Gzip,
+    Pcap,
+    Pcapng,
+    Utf16(Order),
+    Text,
+    Binary,
+}
+
+/// `head` has [`HEAD_BYTES`] bytes, unless the stream is shorter.
+pub(super) fn kind(head: &[u8]) -> Result<Kind, OpenError> {
+    if let Some(&(_, format, advice)) = OTHER_FORMATS.iter().find(|row| head.starts_with(row.0)) {
+        return Err(OpenError::OtherFormat { format, advice });
+    }
+    let is_ascii_text = |byte: u8| byte.is_ascii() && !is_control(byte);
+    Ok(match *head {
+        [] => return Err(OpenError::Empty),
+        _ if head.starts_with(&gzip::MAGIC) => Kind::Gzip,
+        _ if head.starts_with(&pcapng::MAGIC) => Kind::Pcapng,
+        _ if pcap::has_magic(head) => Kind::Pcap,
+        [0xff, 0xfe, ..] => Kind::Utf16(Order::Little),
+        [0xfe, 0xff, ..] => Kind::Utf16(Order::Big),
+        [a, 0, b, 0, ..] if is_ascii_text(a) && is_ascii_text(b) => Kind::Utf16(Order::Little),
+        [0, a, 0, b, ..] if is_ascii_text(a) && is_ascii_text(b) => Kind::Utf16(Order::Big),
+        // The broadcast address, at the start of an Ethernet frame.
+        [0xff, 0xff, ..] => Kind::Binary,
+        _ if head.iter().copied().any(is_control) => Kind::Binary,
+        _ => Kind::Text,
+    })
+}
+
+/// Whether `byte` has no place in text. Escape is allowed, for logs with colours.
+pub(super) fn is_control(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)
+}
+
+/// The error for content that proved to be no capture. `start` is what was read of it.
+pub(super) fn refusal(start: &[u8]) -> OpenError {
+    // A tar archive starts with a file name; its magic comes later.
+    match start.get(257..262) {
+        Some(b"ustar") => OpenError::OtherFormat {
+            format: "a tar archive",
+            advice: EXTRACT,
+        },
+        _ => OpenError::NotACapture,
+    }
+}
+
+const EXTRACT: &str = "extract the capture from it first";
+const CONVERT: &str = "convert it to pcapng with editcap";
+const SAVE_AS_UTF8: &str = "save it as UTF-8";
+
+const OTHER_FORMATS: &[(&[u8], &str, &str)] = &[
+    (b"PK\x03\x04", "a zip archive", EXTRACT),
+    (b"PK\x05\x06", "a zip archive", EXTRACT),
+    (b"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", EXTRACT),
+    (b"Rar!\x1a\x07", "a RAR archive", EXTRACT),
+    (
+        b"\xfd7zXZ\0",
+        "compressed with xz",
+        "unpack it first, or pipe it in from `xz -dc`",
+    ),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "compressed with zstd",
+        "unpack it first, or pipe it in from `zstd -dc`",
+    ),
+    (
+        b"BZh",
+        "compressed with bzip2",
+        "unpack it first, or pipe it in from `bzip2 -dc`",
+    ),
+    (
+        b"\x04\x22\x4d\x18",
+        "compressed with lz4",
+        "unpack it first, or pipe it in from `lz4 -dc`",
+    ),
+    (b"snoop\0", "a snoop capture", CONVERT),
+    (b"GMBU", "a Network Monitor capture", CONVERT),
+    (b"LOGG\x90", "a Vector BLF log", CONVERT),
+    (b"{\\rtf", "rich text", "save it as plain text"),
+    (b"\xff\xfe\0\0", "UTF-32 text", SAVE_AS_UTF8),
+    (b"\0\0\xfe\xff", "UTF-32 text", SAVE_AS_UTF8),
+];

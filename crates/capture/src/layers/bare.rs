@@ -1,0 +1,115 @@
+//! How much some bytes look like a message or a certificate, in bits of evidence.
+
+use roadseal_dot2::{Certificate, Content, Message};
+
+/// An FCS, or the stray bytes that some radios leave in its place.
+pub(super) const MAX_TRAILER_BYTES: usize = 4;
+
+/// No more than a version and a content type.
+pub(super) const FAINT: u32 = 14;
+/// Other traffic starts like this about once in a billion times.
+pub(super) const PLAIN: u32 = 30;
+/// No other reading is worth trying.
+pub(super) const CONCLUSIVE: u32 = 46;
+
+/// Whether `bytes` start as a message or a certificate does.
+pub(crate) fn starts_bare(bytes: &[u8]) -> bool {
+    opening(bytes) > 0 || certificate(bytes) > 0
+}
+
+/// The length of the whole message or certificate that `bytes` start with.
+pub(crate) fn bare_extent(bytes: &[u8]) -> Option<usize> {
+    let message = Message::parse(bytes).map(|message| message.bytes.len());
+    message
+        .or_else(|_| Certificate::parse(bytes).map(|certificate| certificate.bytes.len()))
+        .ok()
+}
+
+/// The evidence for a message. It is parsed only where its start leaves doubt.
+#[inline]
+pub(super) fn message(bytes: &[u8]) -> u32 {
+    let start = opening(bytes);
+    if start >= CONCLUSIVE || !matches!(bytes, [2 | 3, ..]) {
+        return start;
+    }
+    match Message::parse(bytes) {
+        Ok(Message {
+            content: Content::Signed(_),
+            ..
+        }) => CONCLUSIVE,
+        // Legacy data without a signature has too little structure to tell from noise.
+        Ok(_) if bytes[0] == 2 => start,
+        Ok(Message {
+            content: Content::Encrypted,
+            ..
+        }) => CONCLUSIVE,
+        Ok(Message {
+            content: Content::Unsecured([_, ..]),
+            bytes: whole,
+            ..
+        }) if whole.len() == bytes.len() => PLAIN,
+        _ => start,
+    }
+}
+
+pub(super) fn certificate(bytes: &[u8]) -> u32 {
+    match bytes {
+        // Whether there is a signature, version 3, explicit or implicit, and the issuer's tag.
+        [0x80, 3, 0, 0x80..=0x83, ..] | [0, 3, 1, 0x80..=0x83, ..] => PLAIN,
+        [0x80 | 0 | 2, ..] if Certificate::parse(bytes).is_ok() => CONCLUSIVE,
+        _ => 0,
+    }
+}
+
+pub(super) fn is_plainly_secured(bytes: &[u8]) -> bool {
+    opening(bytes) >= PLAIN
+}
+
+/// The evidence for a message in its first few bytes, whatever became of the rest.
+#[inline]
+pub(super) fn opening(bytes: &[u8]) -> u32 {
+    match *bytes {
+        // Version 3, signed, a hash, a payload that is present, version 3, unsecured.
+        [3, 0x81, 0..=2, 0x40, 3, 0x80, ..] => CONCLUSIVE,
+        // The same with one of those six bytes damaged, or cut short.
+        [3, 0x81, 0..=2, 0x40, ..]
+        | [3, 0x81, 0..=2]
+        | [3, 0x81, 0..=2, _, 3, 0x80, ..]
+        | [3, 0x81, _, 0x40, 3, 0x80, ..]
+        | [3, _, 0..=2, 0x40, 3, 0x80, ..]
+        | [_, 0x81, 0..=2, 0x40, 3, 0x80, ..]
+        // Signed over the hash of external data.
+        | [3, 0x81, 0..=2, 0x20, 0x80, ..]
+        // Encrypted: a count of one byte, and the tag of the first recipient.
+        | [3, 0x82, 1, 1..=8, 0x80..=0x84, ..] => PLAIN,
+        [3, 0x80..=0x84, ..] => FAINT,
+        [2, ref rest @ ..] if opens_legacy_header(rest) => PLAIN,
+        _ => 0,
+    }
+}
+
+/// Whether `bytes` are exactly one SAE J2735 MessageFrame of a kind that is broadcast.
+pub(super) fn is_j2735(bytes: &[u8]) -> bool {
+    let [0, 18..=20 | 22 | 27..=33 | 41, ref rest @ ..] = *bytes else {
+        return false;
+    };
+    match *rest {
+        [len @ 1..=0x7f, ref value @ ..] => value.len() == len.into(),
+        [high @ 0x80..=0xbf, low, ref value @ ..] => {
+            value.len() == u16::from_be_bytes([high & 0x3f, low]).into()
+        }
+        _ => false,
+    }
+}
+
+/// A signed legacy message has its signer as the first header field.
+fn opens_legacy_header(header: &[u8]) -> bool {
+    let is_certificate = |bytes: &[u8]| matches!(bytes, [2, 0 | 1, ..]);
+    match header {
+        // A digest, and then the generation time.
+        [19..=0x7f, 0x80, 1, _, _, _, _, _, _, _, _, 0 | 1, ..] => true,
+        [0x80..=0xbf, _, 0x80, 2, rest @ ..]
+        | [0x80..=0xbf, _, 0x80, 3, 0x80..=0xbf, _, rest @ ..] => is_certificate(rest),
+        _ => false,
+    }
+}

@@ -1,0 +1,56 @@
+//! GeoNetworking (ETSI EN 302 636-4-1), versions 0 and 1.
+
+use super::{Cursor, Found, Step, Walk, bare};
+use crate::damage::Problem;
+
+#[inline]
+pub(super) fn packet(mut cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    let start = cursor;
+    let &[first, reserved, _lifetime, _hop_limit] = cursor.take("GeoNetworking basic header")?;
+    let (version, next_header) = (first >> 4, first & 0x0f);
+    walk.credit(version <= 1 && matches!(next_header, COMMON | SECURED), 6);
+    walk.credit(reserved == 0, 2);
+    match next_header {
+        SECURED if version <= 1 => Ok(Found::Secured(cursor.range())),
+        COMMON if version <= 1 => plain(cursor, walk),
+        ANY if version <= 1 && bare::is_plainly_secured(cursor.rest) => {
+            Ok(Found::Secured(cursor.range()))
+        }
+        ANY if version <= 1 => plain(cursor, walk),
+        _ => {
+            // A message in its place shows that this is GeoNetworking all the same.
+            walk.credit(
+                walk.evidence >= 16 && bare::is_plainly_secured(cursor.rest),
+                16,
+            );
+            Err(if version > 1 {
+                start.damage("GeoNetworking version", Problem::Unknown(version))
+            } else {
+                start.damage("GeoNetworking next header", Problem::Unknown(next_header))
+            })
+        }
+    }
+}
+
+const ANY: u8 = 0;
+const COMMON: u8 = 1;
+const SECURED: u8 = 2;
+
+/// A packet that goes on with its common header. Nothing in it is verified, so
+/// it is examined only as evidence.
+fn plain(mut cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    let &[next_header, header_type, _, _, high, low, _, _] =
+        cursor.take("GeoNetworking common header")?;
+    let extended_header = match header_type {
+        0x10 => 24,                      // beacon
+        0x20 | 0x61 => 48,               // unicast, location reply
+        0x30..=0x32 | 0x40..=0x42 => 44, // anycast and broadcast to an area
+        0x50 | 0x51 => 28,               // broadcast by hop count
+        0x60 => 36,                      // location request
+        _ => return Ok(Found::Unsecured),
+    };
+    let len = extended_header + usize::from(u16::from_be_bytes([high, low]));
+    let fits = (len..=len + bare::MAX_TRAILER_BYTES).contains(&cursor.rest.len());
+    walk.credit(fits && matches!(next_header, 0x00 | 0x10 | 0x20 | 0x30), 24);
+    Ok(Found::Unsecured)
+}

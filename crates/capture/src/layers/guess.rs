@@ -1,0 +1,137 @@
+//! Recognising a layer that nothing names.
+//!
+//! The first byte cannot decide: legacy messages, WSMP 2 and GeoNetworking 0
+//! all start with 02, and version 3 messages and WSMP 3 with 03. So each layer
+//! is parsed from the first byte, and the reading with the most evidence wins,
+//! if that is enough for what it claims.
+
+use super::bare::{self, CONCLUSIVE, FAINT, PLAIN};
+use super::{Cursor, Found, Step, Walk, ether, geonet, ip, link, wlan, wsmp};
+use crate::damage::Problem;
+
+/// A UDP payload, which is most likely not V2X.
+pub(super) fn datagram(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    let Some(reading) = best(cursor, walk, Setting::Traffic) else {
+        return Ok(Found::Other);
+    };
+    walk.evidence += reading.evidence;
+    reading.step
+}
+
+/// A hex line or a raw file, which somebody offered as V2X.
+pub(super) fn line(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    match (best(cursor, walk, Setting::Offered), cursor.rest) {
+        (Some(reading), _) => reading.step,
+        (None, [2 | 3, ..]) => Ok(Found::Secured(cursor.range())),
+        (None, _) => Err(cursor.damage("frame", Problem::Unrecognised)),
+    }
+}
+
+/// Whether `bytes` are beyond reasonable doubt a frame or a message, of V2X or not.
+pub(crate) fn is_known(bytes: &[u8]) -> bool {
+    bare::starts_bare(bytes) || likely(bytes).is_some()
+}
+
+/// As [`is_known`], for V2X alone.
+pub(crate) fn is_v2x(bytes: &[u8]) -> bool {
+    bare::starts_bare(bytes)
+        || likely(bytes).is_some_and(|reading| reading.step != Ok(Found::Other))
+}
+
+/// Other traffic has this much about once in four million times.
+const LIKELY: u32 = 22;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Setting {
+    Traffic,
+    Offered,
+}
+
+struct Reading {
+    step: Step,
+    evidence: u32,
+}
+
+impl Reading {
+    /// A mistaken `Secured` or damage fails a run, so in traffic it needs the most.
+    fn is_credible(&self, setting: Setting) -> bool {
+        self.evidence
+            >= match (&self.step, setting) {
+                (Ok(Found::Unsecured), _) | (Ok(Found::Other), Setting::Traffic) => LIKELY,
+                (Ok(Found::Other), Setting::Offered) => 12,
+                (_, Setting::Traffic) => PLAIN,
+                (Ok(Found::Secured(_)), Setting::Offered) => FAINT,
+                (_, Setting::Offered) => 16,
+            }
+    }
+}
+
+type Layer = fn(Cursor<'_>, &mut Walk) -> Step;
+
+/// The commonest first, since a conclusive reading ends the search.
+const LAYERS: [Layer; 11] = [
+    message,
+    geonet::packet,
+    wsmp::packet,
+    ether::ethernet,
+    wsmp::after_type_byte,
+    wlan::frame,
+    wlan::radiotap,
+    link::sll,
+    link::sll2,
+    ip::packet,
+    j2735,
+];
+
+fn likely(bytes: &[u8]) -> Option<Reading> {
+    best(Cursor::new(bytes), &mut Walk::default(), Setting::Offered)
+        .filter(|reading| reading.evidence >= LIKELY)
+}
+
+fn best(cursor: Cursor<'_>, walk: &mut Walk, setting: Setting) -> Option<Reading> {
+    let certificate = (setting == Setting::Offered).then_some(certificate as Layer);
+    let mut best: Option<Reading> = None;
+    for layer in LAYERS.into_iter().chain(certificate) {
+        let mut trial = Walk {
+            evidence: 0,
+            guessing: true,
+            datagrams: walk.datagrams,
+        };
+        let step = layer(cursor, &mut trial);
+        walk.datagrams = trial.datagrams;
+        if let Ok(Found::Secured(range)) = &step {
+            trial.evidence +=
+                bare::message(&cursor.rest[range.start - cursor.at..range.end - cursor.at]);
+        }
+        let reading = Reading {
+            step,
+            evidence: trial.evidence,
+        };
+        if reading.evidence >= CONCLUSIVE {
+            return Some(reading);
+        }
+        if reading.is_credible(setting)
+            && best
+                .as_ref()
+                .is_none_or(|best| reading.evidence > best.evidence)
+        {
+            best = Some(reading);
+        }
+    }
+    best
+}
+
+fn message(cursor: Cursor<'_>, _: &mut Walk) -> Step {
+    Ok(Found::Secured(cursor.range()))
+}
+
+fn certificate(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    walk.evidence += bare::certificate(cursor.rest);
+    Ok(Found::Certificate(cursor.range()))
+}
+
+/// Roadside units can be set to forward the payload alone.
+fn j2735(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
+    walk.credit(bare::is_j2735(cursor.rest), LIKELY);
+    Ok(Found::Unsecured)
+}

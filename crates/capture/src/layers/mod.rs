@@ -1,0 +1,82 @@
+//! Layers: from one frame to the secured message inside it.
+//!
+//! Each layer has one parser, which serves whether an outer layer names it or
+//! [`guess`] is trying it out.
+
+mod bare;
+mod cursor;
+mod ether;
+mod geonet;
+mod guess;
+mod ip;
+mod link;
+mod wlan;
+mod wsmp;
+
+use std::ops::Range;
+
+use crate::{Damage, Link};
+use cursor::Cursor;
+
+pub(crate) use bare::{bare_extent, starts_bare};
+pub(crate) use guess::{is_known, is_v2x};
+
+/// What a frame holds. Ranges index the frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Found {
+    /// A 1609.2 or legacy message starts here, and may reach to the end of the
+    /// range. It may well be damaged: parsing it is left to the caller.
+    Secured(Range<usize>),
+    /// A bare certificate, as a hex line or a raw file. It too may be damaged.
+    Certificate(Range<usize>),
+    /// V2X with no security header.
+    Unsecured,
+    /// Not V2X.
+    Other,
+    /// The frame is of a link type that is not known here.
+    UnknownLink(u32),
+    /// A layer in front of the message is damaged.
+    Damaged(Damage),
+}
+
+/// Finds the secured message in a frame. It allocates nothing and never panics.
+#[inline]
+pub fn locate(link: Link, frame: &[u8]) -> Found {
+    let (cursor, walk) = (Cursor::new(frame), &mut Walk::default());
+    match link {
+        Link::ETHERNET => ether::ethernet(cursor, walk),
+        Link::Pcap(link_type) => link::by_type(link_type, cursor, walk),
+        Link::Unknown => guess::line(cursor, walk),
+        Link::NoPacket => Ok(Found::Other),
+    }
+    .unwrap_or_else(Found::Damaged)
+}
+
+/// Finds the secured message in the payload of a UDP datagram.
+///
+/// A payload that nothing marks as V2X is [`Found::Other`], where [`locate`]
+/// with [`Link::Unknown`] would call it damaged.
+pub fn locate_datagram(payload: &[u8]) -> Found {
+    guess::datagram(Cursor::new(payload), &mut Walk::default()).unwrap_or_else(Found::Damaged)
+}
+
+type Step = Result<Found, Damage>;
+
+/// What the layers of one frame have shown so far.
+#[derive(Default)]
+struct Walk {
+    /// About how many bits of the frame had to be as they are for this reading
+    /// to hold. Zeros count for little, since all traffic is full of them.
+    evidence: u32,
+    /// Whether nothing has named one of the layers.
+    guessing: bool,
+    /// The UDP datagrams entered under all readings, which bounds the work.
+    datagrams: usize,
+}
+
+impl Walk {
+    #[inline]
+    fn credit(&mut self, holds: bool, bits: u32) {
+        self.evidence += if holds { bits } else { 0 };
+    }
+}
