@@ -5,7 +5,7 @@
 
 use etherparse::{IpNumber, Ipv6ExtensionSlice, LaxIpSlice, LenSource, UdpSlice};
 
-use super::{Cursor, Found, Step, Walk, guess};
+use super::{Cursor, Found, Step, Walk, bare, guess};
 use crate::damage::{Problem, Split};
 use crate::limits::MAX_UDP_DEPTH;
 
@@ -14,11 +14,9 @@ pub(super) fn packet(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
         return Ok(Found::Other);
     };
     let payload = packet.payload();
-    let fits = payload.len_source != LenSource::Slice;
-    walk.credit(
-        fits && cursor.rest.len() == cursor.narrowed_to(payload.payload).range().end - cursor.at,
-        12,
-    );
+    let end = cursor.narrowed_to(payload.payload).range().end;
+    let fills_frame = payload.len_source != LenSource::Slice && end == cursor.range().end;
+    walk.credit(fills_frame, 12);
     if payload.ip_number != IpNumber::UDP || is_later_fragment(&packet) {
         return Ok(Found::Other);
     }
@@ -27,6 +25,8 @@ pub(super) fn packet(cursor: Cursor<'_>, walk: &mut Walk) -> Step {
     };
     let datagram = cursor.narrowed_to(udp.payload());
     if walk.datagrams == MAX_UDP_DEPTH {
+        // So many sound headers in a row are no accident.
+        walk.evidence += bare::PLAIN;
         return Err(datagram.damage("nested UDP datagrams", Problem::TooMany(MAX_UDP_DEPTH)));
     }
     walk.datagrams += 1;

@@ -14,7 +14,10 @@ pub(super) struct Fault {
 pub(super) fn decode_line(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Fault> {
     let mut at = 0;
     loop {
+        at += decode_spaced_pairs(&text[at..], bytes);
         let prefixed = match text[at..] {
+            // Exports with a fixed width fill the line with NULs.
+            [0, ..] if text[at..].iter().all(|&byte| byte == 0) => return Ok(()),
             [] | [b'#' | b';', ..] | [b'/', b'/', ..] => return Ok(()),
             [b'0' | b'\\', b'x' | b'X', digit, ..] if is_digit(digit) => true,
             // The `b` of a Python bytes literal is no digit.
@@ -97,6 +100,20 @@ pub(super) fn decode_pairs(text: &[u8], bytes: &mut Vec<u8>) -> usize {
     2 * (bytes.len() - before)
 }
 
+/// As [`decode_pairs`], for the usual `03 81` and `03:81`. It counts the separators too.
+#[inline]
+fn decode_spaced_pairs(text: &[u8], bytes: &mut Vec<u8>) -> usize {
+    let before = bytes.len();
+    for &[high, low, separator] in text.as_chunks().0.iter().take(MAX_FRAME_BYTES - before) {
+        let (high, low) = (VALUES[usize::from(high)], VALUES[usize::from(low)]);
+        if high | low == NOT_A_DIGIT || !matches!(separator, b' ' | b':') {
+            break;
+        }
+        bytes.push(high << 4 | low);
+    }
+    3 * (bytes.len() - before)
+}
+
 #[inline]
 fn is_digit(byte: u8) -> bool {
     VALUES[usize::from(byte)] != NOT_A_DIGIT
@@ -109,6 +126,13 @@ fn separator_len(text: &[u8]) -> Option<usize> {
         [b'[' | b']' | b'{' | b'}' | b'(' | b')', ..] => Some(1),
         // Vertical tab, form feed, and the end-of-file mark of DOS.
         [0x0b | 0x0c | 0x1a, ..] => Some(1),
+        // A terminal's colour code, as `grep --color` leaves it.
+        [0x1b, b'[', rest @ ..] => {
+            let len = rest
+                .iter()
+                .position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+            matches!(rest[len], b'm' | b'K').then_some(len + 3)
+        }
         // Curly quotes, dashes and the no-break space in Windows-1252.
         [0x91..=0x94 | 0x96 | 0x97 | 0xa0, ..] => Some(1),
         // In UTF-8: the no-break space; typographic spaces, direction marks,

@@ -1,0 +1,199 @@
+//! Hex as people paste it, and text that only resembles it.
+
+use roadseal_capture::OpenError;
+use roadseal_capture::limits::{MAX_FRAME_BYTES, MAX_LINE_BYTES};
+
+use crate::build::*;
+use crate::read::*;
+
+fn spell(bytes: &[u8], prefix: &str, separator: &str) -> String {
+    bytes
+        .iter()
+        .map(|byte| format!("{prefix}{byte:02x}"))
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+#[test]
+fn every_spelling_gives_the_same_bytes() {
+    let message = signed(0xab);
+    let plain = hex::encode(&message);
+    let unpadded: Vec<_> = message.iter().map(|byte| format!("{byte:#x}")).collect();
+    let grouped = |size| {
+        message
+            .chunks(size)
+            .map(hex::encode)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let mut lines = vec![
+        plain.to_uppercase(),
+        format!("0X{plain}"),
+        format!("\x1b[01;31m\x1b[K{plain}\x1b[m\x1b[K"),
+        format!("{plain}\0\0"),
+        format!("\t {plain}  "),
+        format!("\"{plain}\","),
+        format!("\u{201c}{plain}\u{201d}"),
+        format!("{plain} # caf\u{e9}"),
+        format!("{plain}// face"),
+        format!("{plain};00"),
+        format!("{{ {} }};", spell(&message, "0x", ", ")),
+        format!("b'{}'", spell(&message, "\\x", "")),
+        spell(&message, "0x", ""),
+        unpadded.join(","),
+        grouped(2),
+        grouped(4),
+    ];
+    lines.extend(
+        [" ", "\t", ":", ",", "-", "\u{a0}", "\u{202f}", "\u{2013}"]
+            .map(|gap| spell(&message, "", gap)),
+    );
+    for line in lines {
+        assert_eq!(
+            contents(format!("{line}\n{line}")),
+            [&message[..], &message],
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn every_encoding_and_line_end_gives_the_same_frames() {
+    let (first, second) = (hex::encode(signed(1)), spell(&legacy(), "", "\u{a0}"));
+    for end in ["\n", "\r\n", "\r"] {
+        for mark in ["", "\u{feff}"] {
+            let text = format!("{mark}# \u{1f697}{end}{end}{first}{end}  {end}; x{end}{second}");
+            let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+            for file in [
+                text.clone().into_bytes(),
+                utf16(u16::to_le_bytes),
+                utf16(u16::to_be_bytes),
+            ] {
+                assert_eq!(contents(gzip(&file)), [signed(1), legacy()]);
+                assert_eq!(contents(file), [signed(1), legacy()]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_line_is_a_damaged_frame_with_its_line_and_column() {
+    let good = hex::encode(signed(1));
+    let frames = frames(format!(
+        "{good}\r\n\r\n# x\r\n03\u{a0}81 0g\r\n03 8 00\r\n{good}\r\n"
+    ));
+    let damage: Vec<_> = frames.iter().map(|frame| frame.damage.as_deref()).collect();
+    assert_eq!(
+        damage,
+        [
+            None,
+            Some("hex text at byte 2 (line 4, column 8): not a hex digit"),
+            Some("hex text at byte 1 (line 5, column 4): an odd number of hex digits"),
+            None
+        ]
+    );
+}
+
+#[test]
+fn titles_above_the_first_frame_are_not_frames() {
+    for title in [
+        "CAMs from the test drive",
+        "hex",
+        "2024-05-01",
+        "Log\n=====\nSaved 2024-05-01 12:00:00.123456",
+    ] {
+        assert_eq!(
+            contents(format!("{title}\n{}\n", hex::encode(signed(1)))),
+            [signed(1)],
+            "{title}"
+        );
+    }
+}
+
+#[test]
+fn a_damaged_first_line_is_still_a_frame() {
+    let good = hex::encode(signed(1));
+    for first in [
+        &good[..99],
+        &good[1..],
+        &format!("zz{good}"),
+        &good.replacen("40", "4O", 1),
+        "03z",
+    ] {
+        let frames = frames(format!("{first}\n{good}\n"));
+        assert!(
+            frames[0].damage.is_some() && frames[1].bytes == signed(1),
+            "{first}"
+        );
+    }
+    assert_eq!(contents(format!("deadbeef\n{good}")).len(), 2);
+    assert!(frames(&good[..99])[0].damage.is_some());
+}
+
+#[test]
+fn prose_tables_and_json_are_no_capture() {
+    let message = hex::encode(signed(1));
+    for text in [
+        "Dear all,\nthe cafe has a bad facade.\nadded\n".to_owned(),
+        "10,20,30\n11,21,31\n".repeat(100),
+        format!("frame,hex\n10,{message}\n11,{message}\n"),
+        format!("hex,result\n{message},valid\n"),
+        format!("{{\n  \"frames\": [\n    \"{message}\"\n  ]\n}}\n"),
+        format!("{}\n", "5d".repeat(32)).repeat(3),
+        "2024-05-01\n2024-05-02\n".to_owned(),
+    ] {
+        assert!(matches!(refusal(&text), OpenError::NotACapture), "{text}");
+    }
+}
+
+#[test]
+fn dumps_with_offsets_are_refused_with_advice() {
+    for row in [
+        "00000000: 0381 0040 0380 2801 0101 0101 0101 0101  ...@..(.........",
+        "0000   03 81 00 40 03 80 28 01 01 01 01 01 01 01 01 01",
+        "0000  ff ff ff ff ff ff 02 00 00 00 00 07 89 47 12 00   .............G..",
+        "00000000  03 81 00 40 03 80 28 01  01 01 01 01 01 01 01 01  |...@..(.........|",
+        "000000 03 81 00 40 03 80 28 01 01 01 01 01 01 01 01 01",
+        "0000000 8103 4000 8003 0128 0101 0101 0101 0101",
+        "\t0x0000:  ffff ffff ffff 0200 0000 0007 8947 1200",
+    ] {
+        let error = refusal(format!("Frame 1\n{row}\n"));
+        assert!(matches!(error, OpenError::OffsetDump { line: 2 }), "{row}");
+        assert!(error.to_string().contains("text2pcap"));
+        let after_a_message = frames(format!("{}\n{row}\n", hex::encode(signed(1))));
+        assert!(
+            after_a_message[1]
+                .damage
+                .as_ref()
+                .unwrap()
+                .contains("text2pcap")
+        );
+    }
+}
+
+#[test]
+fn lines_and_frames_over_the_limits_are_damage_and_the_next_is_read() {
+    let good = hex::encode(signed(1));
+    let largest = "ab".repeat(MAX_FRAME_BYTES);
+    let (spaces, comment) = (
+        " ".repeat(MAX_LINE_BYTES + 1),
+        "#".repeat(2 * MAX_LINE_BYTES),
+    );
+    let frames = frames(format!(
+        "{good}\n{largest}\n{largest}ab\n{spaces}\r\n{comment}\nz\n{good}"
+    ));
+    assert_eq!(frames[1].bytes.len(), MAX_FRAME_BYTES);
+    for (frame, text) in frames[2..].iter().zip([
+        "the frame is over",
+        "the line is over",
+        "the line is over",
+        "line 6,",
+    ]) {
+        assert!(
+            frame.damage.as_ref().unwrap().contains(text),
+            "{:?}",
+            frame.damage
+        );
+    }
+    assert_eq!(frames[6].bytes, signed(1));
+}

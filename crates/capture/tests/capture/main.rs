@@ -1,0 +1,10 @@
+//! Tests of the public interface, in one binary to keep the build short.
+
+mod build;
+mod containers;
+mod hex_text;
+mod layers;
+mod outside;
+mod properties;
+mod read;
+mod recognition;
