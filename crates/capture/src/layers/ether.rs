@@ -16,6 +16,15 @@ pub(super) fn ethernet(mut cursor: Cursor<'_>, walk: &mut Walk) -> Step {
     by_ether_type(u16::from_be_bytes([header[12], header[13]]), cursor, walk)
 }
 
+/// The message in the commonest kind of frame, found without the calls of [`ethernet`].
+#[inline]
+pub(super) fn secured_geonetworking(cursor: Cursor<'_>) -> Option<Cursor<'_>> {
+    match *cursor.rest.first_chunk::<15>()? {
+        [.., 0x89, 0x47, 0x02 | 0x12] => cursor.after(18),
+        _ => None,
+    }
+}
+
 /// `cursor` is just past `ether_type`.
 #[inline]
 pub(super) fn by_ether_type(mut ether_type: u16, mut cursor: Cursor<'_>, walk: &mut Walk) -> Step {

@@ -43,8 +43,12 @@ pub enum Found {
 #[inline]
 pub fn locate(link: Link, frame: &[u8]) -> Found {
     let (cursor, walk) = (Cursor::new(frame), &mut Walk::default());
+    if link == Link::ETHERNET
+        && let Some(message) = ether::secured_geonetworking(cursor)
+    {
+        return Found::Secured(message.range());
+    }
     match link {
-        Link::ETHERNET => ether::ethernet(cursor, walk),
         Link::Pcap(link_type) => link::by_type(link_type, cursor, walk),
         Link::Unknown => guess::line(cursor, walk),
         Link::NoPacket => Ok(Found::Other),
