@@ -1,0 +1,152 @@
+//! Signed messages.
+
+use crate::keys::Signature;
+use crate::pki::Encoded;
+use crate::{Form, Identity, START_UNIX_MICROS, legacy, time64, v3};
+
+/// How a message names its signer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signer {
+    /// By the certificate's HashedId8.
+    Digest,
+    /// By the certificate.
+    Certificate,
+    /// By every certificate up to and including the root.
+    Chain,
+    /// As `self`, with no certificate in the digest.
+    SelfSigned,
+}
+
+impl Signer {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [
+        Self::Digest,
+        Self::Certificate,
+        Self::Chain,
+        Self::SelfSigned,
+    ];
+}
+
+/// A message to be signed, from [`Identity::message`].
+///
+/// Unless told otherwise it has PSID 36, a short payload, the generation time
+/// [`START_UNIX_MICROS`], a digest signer and an x-only r. A legacy identity
+/// supports only those five settings.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MessageBuilder<'a> {
+    pub(crate) sender: &'a Identity,
+    pub(crate) psid: u64,
+    pub(crate) generation_time: Option<u64>,
+    pub(crate) payload: Vec<u8>,
+    pub(crate) signer: Signer,
+    pub(crate) r_form: Form,
+    pub(crate) nested: Option<Encoded>,
+    pub(crate) requested_certificate: Option<&'a Identity>,
+    pub(crate) encryption_key: Option<Form>,
+    pub(crate) unknown_extension: Option<Vec<u8>>,
+    is_forged: bool,
+}
+
+impl<'a> MessageBuilder<'a> {
+    /// Sets the service.
+    pub fn psid(mut self, psid: u64) -> Self {
+        self.psid = psid;
+        self
+    }
+
+    /// Sets the generation time to a Time64, or leaves it out with `None`.
+    pub fn generation_time(mut self, time64: impl Into<Option<u64>>) -> Self {
+        self.generation_time = time64.into();
+        self
+    }
+
+    /// Sets the application's bytes.
+    pub fn payload(mut self, payload: &[u8]) -> Self {
+        self.payload = payload.to_vec();
+        self
+    }
+
+    /// Signs `inner` and makes it the payload.
+    pub fn nested(mut self, inner: &MessageBuilder) -> Self {
+        assert!(!inner.sender.is_legacy, "a legacy message cannot be nested");
+        self.nested = Some(inner.encode());
+        self
+    }
+
+    /// Sets how the signer is named.
+    pub fn signer(mut self, signer: Signer) -> Self {
+        self.signer = signer;
+        self
+    }
+
+    /// Sends the R of the signature in this form.
+    pub fn r_form(mut self, form: Form) -> Self {
+        self.r_form = form;
+        self
+    }
+
+    /// Puts a certificate, as it is sent, in the header's `requestedCertificate`.
+    pub fn requested_certificate(mut self, holder: &'a Identity) -> Self {
+        self.requested_certificate = Some(holder);
+        self
+    }
+
+    /// Adds an `encryptionKey` to the header, sent in this form.
+    pub fn encryption_key(mut self, form: Form) -> Self {
+        self.encryption_key = Some(form);
+        self
+    }
+
+    /// Adds a header extension that no standard defines.
+    pub fn unknown_extension(mut self, content: &[u8]) -> Self {
+        self.unknown_extension = Some(content.to_vec());
+        self
+    }
+
+    /// The message, with a valid signature.
+    pub fn sign(&self) -> Vec<u8> {
+        self.encode().sent
+    }
+
+    /// The message, with a well-formed signature that is for another digest.
+    pub fn forge(&self) -> Vec<u8> {
+        let mut forged = self.clone();
+        forged.is_forged = true;
+        forged.sign()
+    }
+
+    /// The canonical bytes that the signature covers.
+    pub fn to_be_signed(&self) -> Vec<u8> {
+        self.encode().to_be_signed
+    }
+
+    pub(crate) fn new(sender: &'a Identity) -> Self {
+        Self {
+            sender,
+            psid: 36,
+            generation_time: Some(time64(START_UNIX_MICROS)),
+            payload: b"payload".to_vec(),
+            signer: Signer::Digest,
+            r_form: Form::XOnly,
+            nested: None,
+            requested_certificate: None,
+            encryption_key: None,
+            unknown_extension: None,
+            is_forged: false,
+        }
+    }
+
+    pub(crate) fn signature(&self, mut digest: Vec<u8>) -> Signature {
+        digest[0] ^= u8::from(self.is_forged);
+        self.sender.key.sign(&digest)
+    }
+
+    fn encode(&self) -> Encoded {
+        if self.sender.is_legacy {
+            legacy::message(self)
+        } else {
+            v3::message(self)
+        }
+    }
+}
