@@ -221,7 +221,7 @@ fn header_extension(r: &mut Reader, index: usize) -> Result<()> {
             r.found(&requested);
             r.skip(requested.bytes.len(), "requestedCertificate")
         }),
-        2 => r.open("pduFunctionalType", |r| r.skip(1, "pduFunctionalType")),
+        2 => r.octets("pduFunctionalType").map(drop),
         3 => r.octets("contributedExtensions").map(drop),
         _ => r.octets("headerInfo").map(drop),
     }

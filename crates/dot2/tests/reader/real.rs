@@ -1,0 +1,207 @@
+//! Messages and certificates of other makers, against their expected answers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use roadseal_dot2::{
+    Certificate, Content, HashAlgorithm, Issuer, Key, Message, Payload, Signer, Version,
+};
+use roadseal_testkit::shared_dir;
+use sha2::{Digest, Sha256, Sha384};
+
+use crate::fixtures::{carried, signed};
+use crate::oracle;
+use crate::properties::assert_extent;
+
+type Row = HashMap<String, String>;
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_messages_match_their_expected_records() {
+    let mut count = 0;
+    for path in listed("messages") {
+        let (inputs, rows) = (encodings(&path), table(&path, "expected.csv"));
+        assert_eq!(inputs.len(), rows.len(), "{}", path.display());
+        for (input, row) in inputs.iter().zip(&rows) {
+            assert_fields(&message_fields(input), row, &path);
+            count += 1;
+        }
+    }
+    assert!(count > 1_300, "only {count} messages were found");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_certificates_match_their_expected_records() {
+    let files = listed("certificates");
+    assert!(files.len() >= 9, "only {files:?} were found");
+    for path in files {
+        let (inputs, rows) = (encodings(&path), table(&path, "expected.csv"));
+        assert_eq!(inputs.len(), rows.len(), "{}", path.display());
+        for (input, row) in inputs.iter().zip(&rows) {
+            assert_extent(input, |input| Ok(Certificate::parse(input)?.bytes));
+            assert_certificate(&Certificate::parse(input).unwrap(), row, &path);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn certificates_inside_real_messages_match_their_expected_records() {
+    let mut count = 0;
+    for path in listed("messages") {
+        if !path.with_extension("certs.csv").exists() {
+            continue;
+        }
+        let inputs = encodings(&path);
+        let mut found = BTreeMap::new();
+        for read in inputs.iter().map(|input| signed(input)) {
+            let mut certificates = carried(&read);
+            // A trust list's own structure is not read, so each offset is tried.
+            if let (Some("CTL"), Payload::Data(list)) = (read.psid.unwrap().name(), read.payload) {
+                let at = |offset| Certificate::parse(&list[offset..]).ok();
+                certificates.extend((0..list.len()).filter_map(at));
+            }
+            found.extend(certificates.into_iter().map(|found| (id(&found), found)));
+        }
+        for row in table(&path, "certs.csv") {
+            let Some(certificate) = found.get(&row["hashed_id8"]) else {
+                panic!("{} lacks {row:?}", path.display());
+            };
+            assert_certificate(certificate, &row, &path);
+            count += 1;
+        }
+    }
+    assert!(count > 50, "only {count} certificates were found");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_messages_read_as_rasn_reads_them() {
+    let inputs: Vec<_> = listed("messages")
+        .iter()
+        .flat_map(|path| encodings(path))
+        .collect();
+    let compared = inputs.iter().filter(|input| oracle::compare(input)).count();
+    assert!(
+        compared > 1_000,
+        "rasn-its accepts only {compared} of {}",
+        inputs.len()
+    );
+}
+
+fn message_fields(input: &[u8]) -> Vec<(&'static str, String)> {
+    let message = Message::parse(input).unwrap();
+    assert_extent(message.bytes, |input| Ok(Message::parse(input)?.bytes));
+    let Content::Signed(read) = message.content else {
+        return vec![("security", "unsecured".into())];
+    };
+    assert_eq!(read.unsupported(), None);
+    let (kind, signer) = match read.signer {
+        Signer::Digest(id) => ("digest", id.to_string()),
+        Signer::Certificate(chain) => ("certificate", id(&chain.end_entity())),
+        other => panic!("{other:?}"),
+    };
+    let time = read.generation_time.map(|time| time.to_string());
+    vec![
+        ("security", format!("v{}", number(message.version))),
+        ("psid", read.psid.unwrap().to_string()),
+        ("generation_time", time.unwrap_or_default()),
+        ("signer_kind", kind.into()),
+        ("signer_id", signer),
+        ("curve", read.signature.unwrap().curve.to_string()),
+    ]
+}
+
+fn assert_certificate(certificate: &Certificate, row: &Row, path: &Path) {
+    assert_eq!(certificate.unsupported(), None);
+    let issuer = match certificate.issuer {
+        Issuer::Digest { id, .. } => id.to_string(),
+        Issuer::SelfSigned { .. } => "self".into(),
+        Issuer::Unsupported(what) => panic!("{what}"),
+    };
+    let is_canonical = certificate.canonical().as_sent().is_some();
+    let mut fields = vec![
+        ("hashed_id8", id(certificate)),
+        ("version", number(certificate.version).into()),
+        ("issuer", issuer),
+        (
+            "canonical_as_sent",
+            if is_canonical { "yes" } else { "no" }.into(),
+        ),
+    ];
+    if let Key::Explicit { curve, point } = certificate.key {
+        let (x, odd) = point.compressed().unwrap();
+        let key = format!("0{}{}", 2 + u8::from(odd), hex::encode(x));
+        fields.extend([
+            ("type", "explicit".into()),
+            ("curve", curve.to_string()),
+            ("public_key", key),
+        ]);
+    } else {
+        fields.push(("type", "implicit".into()));
+    }
+    if certificate.version == Version::V3 {
+        let start = certificate.validity.start.0 / 1_000_000;
+        fields.push(("validity_start", start.to_string()));
+    }
+    assert_fields(&fields, row, path);
+}
+
+fn assert_fields(fields: &[(&str, String)], row: &Row, path: &Path) {
+    for (name, value) in fields {
+        assert_eq!(
+            *value,
+            row[*name],
+            "{name} of {row:?} in {}",
+            path.display()
+        );
+    }
+}
+
+fn id(certificate: &Certificate) -> String {
+    let canonical = certificate.canonical().to_vec();
+    match certificate.id_hash() {
+        HashAlgorithm::Sha384 => hex::encode(&Sha384::digest(canonical)[40..]),
+        _ => hex::encode(&Sha256::digest(canonical)[24..]),
+    }
+}
+
+fn number(version: Version) -> &'static str {
+    match version {
+        Version::V2 => "2",
+        Version::V3 => "3",
+    }
+}
+
+/// The hex and OER files of one kind in the index.
+fn listed(kind: &str) -> Vec<PathBuf> {
+    let data = shared_dir().join("data");
+    let index = fs::read_to_string(data.join("index.tsv")).unwrap();
+    (index.lines().filter_map(|line| line.split_once('\t')))
+        .filter(|(_, rest)| rest.starts_with(kind))
+        .filter(|(file, _)| file.ends_with(".hex") || file.ends_with(".oer"))
+        .map(|(file, _)| data.join(file))
+        .collect()
+}
+
+fn encodings(path: &Path) -> Vec<Vec<u8>> {
+    if path.extension().is_some_and(|extension| extension == "oer") {
+        return vec![fs::read(path).unwrap()];
+    }
+    let text = fs::read_to_string(path).unwrap();
+    text.lines()
+        .map(|line| hex::decode(line).unwrap())
+        .collect()
+}
+
+/// The CSV file beside `path`. No field in these is quoted.
+fn table(path: &Path, extension: &str) -> Vec<Row> {
+    let text = fs::read_to_string(path.with_extension(extension)).unwrap();
+    let mut lines = text.lines().map(|line| line.split(',').map(String::from));
+    let names = lines.next().unwrap();
+    lines
+        .map(|values| names.clone().zip(values).collect())
+        .collect()
+}
