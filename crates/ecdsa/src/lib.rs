@@ -1,1 +1,28 @@
 //! Many ECDSA verifications at once, one per SIMD lane.
+//!
+//! Give an [`Engine`] a slice of [`Job`]s and it gives each the [`Outcome`] that plain ECDSA
+//! gives. On P-256 and brainpoolP256r1, a key that keeps signing earns a table of its multiples,
+//! which turns a verification into 56 point additions and no doubling; other keys take a windowed
+//! ladder in the same lanes. The 384-bit curves go to libraries.
+//!
+//! Nothing here runs in constant time: it must see public data only.
+
+mod backend;
+mod curve;
+mod engine;
+mod field;
+mod job;
+mod kernel;
+mod lanes;
+mod library;
+mod point;
+#[cfg(test)]
+mod tests;
+mod words;
+mod workers;
+
+pub use backend::{Backend, Error};
+pub use curve::Curve;
+pub use engine::{Engine, Statistics};
+pub use job::{Job, Outcome, PublicKey, R, Reconstruction};
+pub use workers::{Inline, Workers};

@@ -1,0 +1,323 @@
+//! The engine: it sorts jobs by curve and by what it knows of their keys, keeps the tables, and
+//! cuts the work into pieces for the kernels.
+
+mod arena;
+mod senders;
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+
+use self::arena::{Arena, GENERATOR_WINDOW, SENDER_WINDOW};
+use self::senders::{Round, Route, Senders};
+use crate::kernel::{Kernel, Kernels, Tables, Verified};
+use crate::{Backend, Curve, Error, Job, Outcome, PublicKey, Reconstruction, Workers, library};
+
+/// The most jobs planned together, which bounds the planning's memory.
+const BATCH: usize = 1 << 14;
+/// The most jobs in a piece of work. Each kind then takes about a millisecond.
+const WARM_PIECE: usize = 512;
+const COLD_PIECE: usize = 128;
+const LIBRARY_PIECE: usize = 4;
+/// A curve's generator gets its wide table, which takes a millisecond or more to build, once this
+/// many signatures have come. Until then it has one like a sender's.
+const BUSY: u64 = 4096;
+
+/// Verifies signatures, and keeps tables for the keys that it meets often.
+pub struct Engine {
+    backend: Backend,
+    kernels: Kernels,
+    arena: Arena,
+    senders: Senders,
+    generators: [Generator; Kernels::CURVES.len()],
+    statistics: Statistics,
+}
+
+/// How an engine has done its work so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Signatures verified with their key's table.
+    pub warm: u64,
+    /// Signatures verified without one.
+    pub cold: u64,
+    /// Jobs that repeated another of their batch, and shared its verification.
+    pub repeats: u64,
+    /// Signatures that met an exceptional point and were redone by the complete formula.
+    pub redone: u64,
+    /// Tables built for senders.
+    pub tables_built: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Generator {
+    signatures: u64,
+    /// Of the table that is built, if any.
+    window: Option<u32>,
+}
+
+/// A job's position in its batch, and its key's slot if it is warm.
+type Member = (u32, u32);
+
+/// The jobs of one round, by curve.
+#[derive(Default)]
+struct Plan {
+    warm: [Vec<Member>; Curve::ALL.len()],
+    cold: [Vec<Member>; Curve::ALL.len()],
+}
+
+struct Piece<'a> {
+    curve: Curve,
+    warm: bool,
+    members: &'a [Member],
+    verified: Option<Verified>,
+}
+
+impl Engine {
+    /// An engine on this back end, or on the fastest that works here, whose tables for senders
+    /// take at most `table_memory` bytes.
+    pub fn new(backend: Option<Backend>, table_memory: usize) -> Result<Self, Error> {
+        let backend = backend.unwrap_or_else(Backend::best);
+        Self::with_kernels(backend, backend.kernels()?, table_memory)
+    }
+
+    pub(crate) fn with_kernels(
+        backend: Backend,
+        kernels: Kernels,
+        table_memory: usize,
+    ) -> Result<Self, Error> {
+        let arena = Arena::new(table_memory)?;
+        Ok(Self {
+            backend,
+            kernels,
+            senders: Senders::new(arena.slots()),
+            arena,
+            generators: Default::default(),
+            statistics: Statistics::default(),
+        })
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// How the engine has done its work so far.
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    /// The outcome of each job. Jobs cost least when given by the thousand.
+    pub fn verify(&mut self, jobs: &[Job], workers: &impl Workers) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome::Mismatch; jobs.len()];
+        for (jobs, outcomes) in jobs.chunks(BATCH).zip(outcomes.chunks_mut(BATCH)) {
+            self.verify_batch(jobs, outcomes, workers);
+        }
+        outcomes
+    }
+
+    /// The key that each request stands for. `None` unless its points are on one 256-bit curve
+    /// and their sum is finite.
+    pub fn reconstruct(
+        &self,
+        requests: &[Reconstruction],
+        workers: &impl Workers,
+    ) -> Vec<Option<PublicKey>> {
+        let mut keys = vec![None; requests.len()];
+        for curve in Kernels::CURVES {
+            let kernel = self.kernel(curve);
+            let mut members: Vec<_> = requests.iter().zip(&mut keys).collect();
+            members.retain(|(request, _)| {
+                request.point.curve() == curve && request.issuer.curve() == curve
+            });
+            let length = piece_length(members.len(), COLD_PIECE, kernel.lanes(), workers);
+            workers.for_each(
+                &mut members.chunks_mut(length).collect::<Vec<_>>(),
+                |members| {
+                    let requests: Vec<_> = members.iter().map(|(request, _)| *request).collect();
+                    for ((_, place), key) in members.iter_mut().zip(kernel.reconstruct(&requests)) {
+                        **place = key;
+                    }
+                },
+            );
+        }
+        keys
+    }
+
+    /// A key can earn its table within a batch: its first few signatures go in one round, and
+    /// the rest wait for the next.
+    fn verify_batch(&mut self, jobs: &[Job], outcomes: &mut [Outcome], workers: &impl Workers) {
+        self.senders.begin(jobs.len());
+        let mut waiting: Vec<_> = (0..jobs.len() as u32).collect();
+        // A message repeated word for word earns no table, so it is worth verifying only once.
+        let (mut originals, mut repeats) = (HashMap::default(), Vec::new());
+        for round in [Round::First, Round::Middle, Round::Last] {
+            let mut plan = Plan::default();
+            waiting.retain(|&position| {
+                let job = &jobs[position as usize];
+                let curve = job.key.curve();
+                if let Some(slot) = self.senders.table(job.key, position) {
+                    plan.warm[curve as usize].push((position, slot));
+                    return false;
+                }
+                let route = match self.kernels.get(curve) {
+                    Some(_) => self.senders.route(job.key, position, round),
+                    None => Route::Cold,
+                };
+                match route {
+                    Route::Wait => return true,
+                    Route::Warm(slot) => plan.warm[curve as usize].push((position, slot)),
+                    Route::Cold => match originals.entry(job) {
+                        Entry::Occupied(original) => repeats.push((position, *original.get())),
+                        Entry::Vacant(place) => {
+                            plan.cold[curve as usize].push((*place.insert(position), 0))
+                        }
+                    },
+                }
+                false
+            });
+            self.build_generators(&plan);
+            self.build_granted(workers);
+            self.run(&plan, jobs, outcomes, workers);
+        }
+        self.statistics.repeats += repeats.len() as u64;
+        for (repeat, original) in repeats {
+            outcomes[repeat as usize] = outcomes[original as usize];
+        }
+    }
+
+    fn build_generators(&mut self, plan: &Plan) {
+        for (i, curve) in Kernels::CURVES.into_iter().enumerate() {
+            let (kernel, generator) = (self.kernel(curve), &mut self.generators[i]);
+            generator.signatures += (plan.warm[i].len() + plan.cold[i].len()) as u64;
+            let window = match generator.signatures {
+                0 => continue,
+                1..BUSY => SENDER_WINDOW,
+                _ => GENERATOR_WINDOW,
+            };
+            if generator.window.replace(window) != Some(window) {
+                let mut tables = self.arena.tables_mut([Arena::generator(i, window)]);
+                let built = kernel.build(&[kernel.generator()], window, &mut tables);
+                assert!(built, "the generator is on its curve");
+            }
+        }
+    }
+
+    fn build_granted(&mut self, workers: &impl Workers) {
+        let granted = self.senders.take_granted();
+        self.statistics.tables_built += granted.len() as u64;
+        for curve in Kernels::CURVES {
+            let kernel = self.kernel(curve);
+            let granted = granted.iter().filter(|(_, key)| key.curve() == curve);
+            let keys: Vec<_> = granted.clone().map(|(_, key)| *key).collect();
+            let mut tables = self
+                .arena
+                .tables_mut(granted.map(|(slot, _)| Arena::slot(*slot)));
+            // The keys of a piece share their doublings, one in each lane.
+            let length = piece_length(keys.len(), kernel.lanes(), 1, workers);
+            let mut pieces: Vec<_> = keys.chunks(length).zip(tables.chunks_mut(length)).collect();
+            workers.for_each(&mut pieces, |(keys, tables)| {
+                assert!(
+                    kernel.build(keys, SENDER_WINDOW, tables),
+                    "a key that has signed is on its curve"
+                );
+            });
+        }
+    }
+
+    fn run(&mut self, plan: &Plan, jobs: &[Job], outcomes: &mut [Outcome], workers: &impl Workers) {
+        let mut pieces = Vec::new();
+        for (warm, members) in [(false, &plan.cold), (true, &plan.warm)] {
+            for (curve, members) in Curve::ALL.into_iter().zip(members) {
+                let (most, lanes) = match self.kernels.get(curve) {
+                    Some(kernel) if warm => (WARM_PIECE, kernel.lanes()),
+                    Some(kernel) => (COLD_PIECE, kernel.lanes()),
+                    None => (LIBRARY_PIECE, 1),
+                };
+                let chunks = members.chunks(piece_length(members.len(), most, lanes, workers));
+                pieces.extend(chunks.map(|members| Piece {
+                    curve,
+                    warm,
+                    members,
+                    verified: None,
+                }));
+            }
+        }
+        workers.for_each(&mut pieces, |piece| {
+            piece.verified = Some(self.compute(piece, jobs))
+        });
+
+        for Piece {
+            warm,
+            members,
+            verified,
+            ..
+        } in pieces
+        {
+            let verified = verified.expect("every piece has run");
+            self.statistics.redone += verified.redone as u64;
+            let count = if warm {
+                &mut self.statistics.warm
+            } else {
+                &mut self.statistics.cold
+            };
+            *count += members.len() as u64;
+            for (&(position, _), outcome) in members.iter().zip(verified.outcomes) {
+                outcomes[position as usize] = outcome;
+                if !warm {
+                    let job = &jobs[position as usize];
+                    self.senders.note(
+                        job.key,
+                        position,
+                        (outcome == Outcome::Valid).then_some(job.digest),
+                    );
+                }
+            }
+        }
+    }
+
+    fn compute(&self, piece: &Piece, jobs: &[Job]) -> Verified {
+        let members = piece
+            .members
+            .iter()
+            .map(|&(position, slot)| (&jobs[position as usize], slot));
+        let Some(kernel) = self.kernels.get(piece.curve) else {
+            return Verified {
+                outcomes: members.map(|(job, _)| library::verify(job)).collect(),
+                redone: 0,
+            };
+        };
+        let curve = piece.curve as usize;
+        let window = self.generators[curve]
+            .window
+            .expect("built before the round");
+        let tables = Tables {
+            entries: self.arena.entries(),
+            generator: Arena::generator(curve, window),
+        };
+        if piece.warm {
+            kernel.verify_warm(
+                tables,
+                &members
+                    .map(|(job, slot)| (job, Arena::slot(slot)))
+                    .collect::<Vec<_>>(),
+            )
+        } else {
+            kernel.verify_cold(tables, &members.map(|(job, _)| job).collect::<Vec<_>>())
+        }
+    }
+
+    fn kernel(&self, curve: Curve) -> &'static dyn Kernel {
+        self.kernels.get(curve).expect("a 256-bit curve")
+    }
+}
+
+/// The length, a multiple of `lanes` and at most `most`, that cuts `count` items into equal
+/// pieces, the same number for each worker.
+fn piece_length(count: usize, most: usize, lanes: usize, workers: &impl Workers) -> usize {
+    let pieces = count
+        .div_ceil(most)
+        .max(1)
+        .next_multiple_of(workers.count());
+    count.div_ceil(pieces).max(1).next_multiple_of(lanes)
+}

@@ -1,0 +1,231 @@
+//! Field elements, with the rules for loose values enforced by their types.
+//!
+//! The named arithmetic is for hot loops, inside [`Limbs::enter`]. The operators, conversions and
+//! powers enter by themselves, at the cost of a call each.
+
+use std::ops::{Add, Mul, Sub};
+
+use crypto_bigint::{Odd, U256};
+
+use crate::lanes::{Entry, Limbs, MAX_LANES, Mask, Modulus};
+use crate::words::{self, Words};
+
+const REDUCED: u8 = 0;
+const DIFFERENCE: u8 = 1;
+const SUM: u8 = 2;
+
+/// One element of a prime field in each lane, in Montgomery form: x is held as x·R.
+#[derive(Clone, Copy)]
+pub struct Fe<L, const KIND: u8 = REDUCED>(L);
+
+impl<L: Limbs, const KIND: u8> Fe<L, KIND> {
+    #[inline(always)]
+    pub fn times<const OTHER: u8>(&self, other: &Fe<L, OTHER>) -> Fe<L> {
+        self.times_less(other, [])
+    }
+
+    /// `self·other` less the subtrahends, for little more than the product costs.
+    #[inline(always)]
+    pub fn times_less<const OTHER: u8, const N: usize>(
+        &self,
+        other: &Fe<L, OTHER>,
+        subtrahends: [&Fe<L>; N],
+    ) -> Fe<L> {
+        const {
+            assert!(
+                KIND != SUM || OTHER != SUM,
+                "a product of sums can overflow"
+            )
+        };
+        Fe(self.0.mul_sub(&other.0, subtrahends.map(|fe| &fe.0)))
+    }
+
+    #[inline(always)]
+    pub fn squared(&self) -> Fe<L> {
+        self.squared_less([])
+    }
+
+    #[inline(always)]
+    pub fn squared_less<const N: usize>(&self, subtrahends: [&Fe<L>; N]) -> Fe<L> {
+        const { assert!(KIND != SUM, "the square of a sum can overflow") };
+        Fe(self.0.square_sub(subtrahends.map(|fe| &fe.0)))
+    }
+}
+
+impl<L: Limbs> Fe<L> {
+    const P: Words = L::Modulus::VALUE;
+    const R: Words = Self::montgomery(&words::ONE);
+    const R2: Words = Self::montgomery(&Self::R);
+    const R3: Words = Self::montgomery(&Self::R2);
+
+    /// `value·R mod p`, for constants.
+    pub const fn montgomery(value: &Words) -> Words {
+        words::shift_mod(value, L::RADIX_BITS, &Self::P)
+    }
+
+    #[inline(always)]
+    pub fn plus(&self, other: &Self) -> Fe<L, SUM> {
+        Fe(self.0.sum(&other.0))
+    }
+
+    #[inline(always)]
+    pub fn minus(&self, other: &Self) -> Fe<L, DIFFERENCE> {
+        Fe(self.0.difference(&other.0))
+    }
+
+    #[inline(always)]
+    pub fn three_halves(&self) -> Self {
+        Self(self.0.three_halves())
+    }
+
+    /// Negates the given lanes, which must not be zero.
+    #[inline(always)]
+    pub fn negate(&self, lanes: Mask) -> Self {
+        Self(self.0.negate(lanes))
+    }
+
+    #[inline(always)]
+    pub fn gather<'a>(lane: impl Fn(usize) -> &'a Entry) -> [Self; 2] {
+        let [x, y] = L::gather(lane);
+        [Self(x), Self(y)]
+    }
+
+    #[inline(always)]
+    pub fn scatter([x, y]: [&Self; 2], lane: impl FnMut(usize, Entry)) {
+        L::scatter([&x.0, &y.0], lane);
+    }
+
+    /// Takes the given lanes from `other`.
+    pub fn replace(&self, lanes: Mask, other: &Self) -> Self {
+        Self(L::enter(
+            #[inline(always)]
+            || self.0.replace(lanes, &other.0),
+        ))
+    }
+
+    /// Takes values below p as they are, that is, as Montgomery forms.
+    pub fn load(lane: impl Fn(usize) -> Words) -> Self {
+        Self(L::enter(
+            #[inline(always)]
+            || L::load(lane),
+        ))
+    }
+
+    /// The Montgomery forms, below p. Entries past the last lane are zero.
+    pub fn store(&self) -> [Words; MAX_LANES] {
+        let mut lanes = [words::ZERO; MAX_LANES];
+        L::enter(
+            #[inline(always)]
+            || self.0.store(|lane, value| lanes[lane] = value),
+        );
+        lanes
+    }
+
+    /// The same Montgomery form in every lane.
+    pub fn splat(value: Words) -> Self {
+        Self::load(|_| value)
+    }
+
+    pub fn one() -> Self {
+        Self::splat(Self::R)
+    }
+
+    /// Converts integers below p.
+    pub fn from_integers(lane: impl Fn(usize) -> Words) -> Self {
+        Self::load(lane) * Self::splat(Self::R2)
+    }
+
+    pub fn to_integers(self) -> [Words; MAX_LANES] {
+        (self * Self::splat(words::ONE)).store()
+    }
+
+    pub fn zero_lanes(&self) -> Mask {
+        let values = self.store();
+        mask::<L>(|lane| values[lane] == words::ZERO)
+    }
+
+    /// A square root in each lane that has one. Needs p ≡ 3 (mod 4).
+    pub fn root(&self) -> Self {
+        const { assert!(Self::P[0] % 4 == 3) };
+        let p_plus_one = words::add(&Self::P, &words::ONE).0;
+        let mut powers = [*self; 16];
+        for i in 2..16 {
+            powers[i] = powers[i - 1] * *self;
+        }
+        // The exponent is (p + 1)/4, four bits at a time. Its top digit is not zero.
+        let digit = |i: u32| words::bits(&p_plus_one, 2 + 4 * i, 4) as usize;
+        L::enter(
+            #[inline(always)]
+            || {
+                let mut result = powers[digit(63)];
+                for i in (0..63).rev() {
+                    for _ in 0..4 {
+                        result = result.squared();
+                    }
+                    if digit(i) != 0 {
+                        result = result.times(&powers[digit(i)]);
+                    }
+                }
+                result
+            },
+        )
+    }
+
+    /// The inverse of every lane, from one inversion of their product. `None` if a lane is zero.
+    pub fn inverse(&self) -> Option<Self> {
+        // After each step a lane of `group` holds the product over twice as many neighbouring
+        // lanes, and a lane of `others` that product without the lane's own factor.
+        let (mut group, mut others) = (*self, Self::splat(Self::R3));
+        for step in 0..L::LANES.ilog2() {
+            let values = group.store();
+            let neighbours = Self::load(|lane| values[lane ^ 1 << step]);
+            (group, others) = (group * neighbours, others * neighbours);
+        }
+        // Inverting x·R as an integer gives 1/(x·R). `others` carries the R³ that mends this.
+        let integer = |value: &Words| U256::from_be_slice(&words::to_be_bytes(value));
+        let modulus = Odd::new(integer(&Self::P)).expect("an odd prime");
+        let inverse = integer(&group.store()[0]).invert_odd_mod_vartime(&modulus);
+        let inverse = words::from_be_bytes(&inverse.into_option()?.to_be_bytes().into());
+        Some(others * Self::splat(inverse))
+    }
+
+    /// Inverts every element with one inversion (Montgomery's trick). No lane may be zero.
+    pub fn invert_all(values: &mut [Self]) {
+        let mut product = Self::one();
+        let mut before = Vec::with_capacity(values.len());
+        for value in values.iter() {
+            before.push(product);
+            product = product * *value;
+        }
+        let mut inverse = product.inverse().expect("no lane is zero");
+        for (value, before) in values.iter_mut().zip(before).rev() {
+            (*value, inverse) = (inverse * before, inverse * *value);
+        }
+    }
+}
+
+/// The lanes for which `test` holds.
+#[inline(always)]
+pub fn mask<L: Limbs>(test: impl Fn(usize) -> bool) -> Mask {
+    (0..L::LANES).fold(0, |mask, lane| mask | Mask::from(test(lane)) << lane)
+}
+
+macro_rules! operators {
+    ($($trait:ident::$method:ident($a:ident, $b:ident) = $result:expr;)*) => {$(
+        impl<L: Limbs> $trait for Fe<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (&self.0, &other.0);
+                Self(L::enter(#[inline(always)] || $result))
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add::add(a, b) = a.sum(b).reduce();
+    Sub::sub(a, b) = a.difference(b).reduce();
+    Mul::mul(a, b) = a.mul_sub(b, []);
+}

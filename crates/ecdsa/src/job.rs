@@ -1,0 +1,125 @@
+//! What the engine is asked, and what it answers.
+
+use std::hash::{Hash, Hasher};
+
+use crate::curve::{BrainpoolP256r1, Curve, P256};
+use crate::words::{self, Words};
+use crate::{kernel, library};
+
+/// One signature to verify. Numbers are big-endian and [`Curve::size`] bytes long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Job<'a> {
+    /// The signer's key, which also names the curve.
+    pub key: &'a PublicKey,
+    /// The hash of what was signed.
+    pub digest: &'a [u8],
+    /// The first half of the signature.
+    pub r: R<'a>,
+    /// The second half of the signature. High and low values are both valid.
+    pub s: &'a [u8],
+}
+
+/// The first half of a signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum R<'a> {
+    /// The integer r, which must be below n.
+    Scalar(&'a [u8]),
+    /// The x of the point R, which must be below p; r is that modulo n.
+    Coordinate(&'a [u8]),
+}
+
+/// The answer to a [`Job`]. Where several failures apply, it is the first listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The signature is good.
+    Valid,
+    /// r or s is not between 1 and n − 1, or a number has the wrong length.
+    OutOfRange,
+    /// The key is not a point on its curve.
+    BadKey,
+    /// The verification equation does not hold.
+    Mismatch,
+}
+
+/// A request for the key `e·point + issuer` of an implicit (ECQV) certificate.
+#[derive(Clone, Copy, Debug)]
+pub struct Reconstruction {
+    /// The certificate's hash, big-endian. All 256 bits count.
+    pub e: [u8; 32],
+    /// The certificate's reconstruction value.
+    pub point: PublicKey,
+    /// The issuer's key.
+    pub issuer: PublicKey,
+}
+
+/// A public key in compressed form. Whether it is on its curve shows when it is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PublicKey {
+    curve: Curve,
+    odd: bool,
+    /// Zeros follow on the 256-bit curves.
+    x: [u8; 48],
+}
+
+impl PublicKey {
+    /// The key with this x and a y of this parity. `None` if x has the wrong length.
+    #[inline]
+    pub fn compressed(curve: Curve, x: &[u8], odd: bool) -> Option<Self> {
+        let mut key = Self {
+            curve,
+            odd,
+            x: [0; 48],
+        };
+        (x.len() == curve.size()).then(|| {
+            key.x[..x.len()].copy_from_slice(x);
+            key
+        })
+    }
+
+    /// The key with these coordinates. `None` if they are not those of a point on the curve.
+    pub fn uncompressed(curve: Curve, x: &[u8], y: &[u8]) -> Option<Self> {
+        let on_curve = match curve {
+            Curve::P256 => kernel::is_on_curve::<P256>(x.as_array()?, y.as_array()?),
+            Curve::BrainpoolP256r1 => {
+                kernel::is_on_curve::<BrainpoolP256r1>(x.as_array()?, y.as_array()?)
+            }
+            _ => library::is_on_curve(curve, x.as_array()?, y.as_array()?),
+        };
+        Self::compressed(curve, x, y.last()? & 1 == 1).filter(|_| on_curve)
+    }
+
+    /// The key's curve.
+    #[inline]
+    pub fn curve(&self) -> Curve {
+        self.curve
+    }
+
+    /// The x coordinate, big-endian.
+    pub fn x(&self) -> &[u8] {
+        &self.x[..self.curve.size()]
+    }
+
+    /// Whether the y coordinate is odd.
+    pub fn is_odd(&self) -> bool {
+        self.odd
+    }
+
+    /// x and the parity of y, on a 256-bit curve.
+    #[inline]
+    pub(crate) fn words(&self) -> (Words, bool) {
+        debug_assert_eq!(self.curve.size(), 32);
+        let x = self.x.first_chunk().expect("48 bytes");
+        (words::from_be_bytes(x), self.odd)
+    }
+}
+
+impl Hash for PublicKey {
+    /// Hashes x alone: only four keys can share it.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (chunks, _) = self.x().as_chunks();
+        for chunk in chunks {
+            state.write_u128(u128::from_ne_bytes(*chunk));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The known-answer check that a back end passes before its first use. It guards against a
+//! miscompilation, and against a processor or emulator that gets an instruction wrong.
+
+use super::{Kernel, Kernels, Table, Tables};
+use crate::words::{self, Words, from_hex};
+use crate::{Job, Outcome, PublicKey, R};
+
+/// A good signature.
+#[derive(Clone, Copy)]
+pub struct Known {
+    key: (Words, bool),
+    digest: Words,
+    r: Words,
+    s: Words,
+}
+
+/// Made with OpenSSL, one for each of [`Kernels::CURVES`].
+pub const KNOWN: [Known; Kernels::CURVES.len()] = [
+    Known {
+        key: (
+            from_hex("7078e93b2fa7ccd45d3d2947085639d5ff19c4b32e3f09ec963f52e7106fffed"),
+            false,
+        ),
+        digest: from_hex("20e18dd9752c4dd88526af94b8865bc2df5c78b743102279a8ebad9a4fd0327c"),
+        r: from_hex("3a949f22968e426de6d5e60fc7f4b47ed153bf4a44ed3b9b148d9ad5711bb589"),
+        s: from_hex("1c1f8c353ae0d3b6321d51618f3aa9cc160ae2fa59722d04a7e1f98e49647e70"),
+    },
+    Known {
+        key: (
+            from_hex("06424da2a939511b33d69a6d71bf31fae6199f5675a75f00d2341881374dbb80"),
+            true,
+        ),
+        digest: from_hex("20e18dd9752c4dd88526af94b8865bc2df5c78b743102279a8ebad9a4fd0327c"),
+        r: from_hex("103fa097b055c3eb490d032df87a683d06a28c0830230ef96452b8932f39166b"),
+        s: from_hex("1baca1d4ac28d2876f4aa6b0b8ce5b1b33847921ff75167321dedc67b19d9b9d"),
+    },
+];
+
+/// Small tables keep the check well under a millisecond.
+const WINDOW: u32 = 3;
+
+/// Whether, with a table and without, every lane accepts the signature, and a lane rejects it
+/// over another digest.
+pub fn passes(kernel: &dyn Kernel, known: &Known) -> bool {
+    let [x, digest, r, s] =
+        [known.key.0, known.digest, known.r, known.s].map(|n| words::to_be_bytes(&n));
+    let generator = kernel.generator();
+    let key = PublicKey::compressed(generator.curve(), &x, known.key.1).expect("a 256-bit curve");
+    let good = Job {
+        key: &key,
+        digest: &digest,
+        r: R::Scalar(&r),
+        s: &s,
+    };
+    let bad = Job { digest: &x, ..good };
+    let (mut jobs, mut expected) = (
+        vec![&good; kernel.lanes()],
+        vec![Outcome::Valid; kernel.lanes()],
+    );
+    jobs.push(&bad);
+    expected.push(Outcome::Mismatch);
+
+    let length = Table::entries(WINDOW);
+    let mut entries = vec![[words::ZERO; 2]; 2 * length];
+    let (first, second) = entries.split_at_mut(length);
+    if !kernel.build(&[generator, key], WINDOW, &mut [first, second]) {
+        return false;
+    }
+    let [generator, table] = [0, length as u32].map(|start| Table {
+        start,
+        window: WINDOW,
+    });
+    let tables = Tables {
+        entries: &entries,
+        generator,
+    };
+    let with_table: Vec<_> = jobs.iter().map(|&job| (job, table)).collect();
+    kernel.verify_warm(tables, &with_table).outcomes == expected
+        && kernel.verify_cold(tables, &jobs).outcomes == expected
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::Isa;
+
+    #[test]
+    fn every_back_end_passes_and_a_wrong_answer_fails() {
+        for kernels in Isa::all().map(Kernels::of) {
+            assert!(kernels.give_known_answers());
+            let wrong_signature = Known {
+                s: KNOWN[0].r,
+                ..KNOWN[0]
+            };
+            assert!(!passes(kernels.0[0], &wrong_signature));
+            let off_the_curve = Known {
+                key: (words::ONE, false),
+                ..KNOWN[0]
+            };
+            assert!(!passes(kernels.0[0], &off_the_curve));
+        }
+    }
+}

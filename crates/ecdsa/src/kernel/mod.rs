@@ -1,0 +1,126 @@
+//! ECDSA's equation for a batch of signatures on one curve and one back end.
+
+mod check;
+mod keys;
+mod ladder;
+mod picks;
+mod sum;
+mod table;
+mod verify;
+
+use std::marker::PhantomData;
+
+pub use keys::is_on_curve;
+pub use table::Table;
+
+use crate::curve::{BrainpoolP256r1, Curve, P256, Parameters};
+use crate::lanes::{Entry, Isa, Lanes, Limbs, Visitor};
+use crate::{Job, Outcome, PublicKey, Reconstruction};
+
+/// The tables that a batch reads.
+#[derive(Clone, Copy)]
+pub struct Tables<'a> {
+    pub entries: &'a [Entry],
+    pub generator: Table,
+}
+
+/// The outcomes of a batch.
+pub struct Verified {
+    pub outcomes: Vec<Outcome>,
+    /// How many signatures met an exceptional point and were redone by the complete formula.
+    pub redone: usize,
+}
+
+/// One curve on one back end. Keys and jobs must be of that curve, and no batch is empty.
+pub trait Kernel: Send + Sync {
+    fn lanes(&self) -> usize;
+    fn generator(&self) -> PublicKey;
+    /// Fills `tables[i]`, a table of this window, for `keys[i]`. Does nothing and returns false
+    /// unless every key is on the curve.
+    #[must_use]
+    fn build(&self, keys: &[PublicKey], window: u32, tables: &mut [&mut [Entry]]) -> bool;
+    /// Verifies each job with its key's table. Those tables all have the same window.
+    fn verify_warm(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified;
+    /// Verifies each job from its compressed key.
+    fn verify_cold(&self, tables: Tables, jobs: &[&Job]) -> Verified;
+    /// `None` for a point that is off the curve, and for a sum at infinity.
+    fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>>;
+}
+
+/// A back end's kernel for each curve that has one.
+#[derive(Clone, Copy)]
+pub struct Kernels([&'static dyn Kernel; Kernels::CURVES.len()]);
+
+impl Kernels {
+    pub const CURVES: [Curve; 2] = [Curve::P256, Curve::BrainpoolP256r1];
+
+    pub fn of(isa: Isa) -> Self {
+        struct Instantiate;
+        impl Visitor for Instantiate {
+            type Output = Kernels;
+
+            fn visit<L: Lanes>(self) -> Kernels {
+                Kernels([
+                    &On::<L, P256>(PhantomData),
+                    &On::<L, BrainpoolP256r1>(PhantomData),
+                ])
+            }
+        }
+        isa.visit(Instantiate)
+    }
+
+    pub fn get(&self, curve: Curve) -> Option<&'static dyn Kernel> {
+        self.0.get(curve as usize).copied()
+    }
+
+    pub fn give_known_answers(&self) -> bool {
+        self.0
+            .iter()
+            .zip(&check::KNOWN)
+            .all(|(kernel, known)| check::passes(*kernel, known))
+    }
+}
+
+/// Coordinates and scalars of the curve `C` on the back end `L`.
+type Base<L, C> = <L as Lanes>::Limbs<<C as Parameters>::P>;
+type Scalar<L, C> = <L as Lanes>::Limbs<<C as Parameters>::N>;
+
+struct On<L, C>(PhantomData<fn(L, C)>);
+
+impl<L: Lanes, C: Parameters> Kernel for On<L, C> {
+    fn lanes(&self) -> usize {
+        Base::<L, C>::LANES
+    }
+
+    fn generator(&self) -> PublicKey {
+        keys::compress::<C>(C::G)
+    }
+
+    fn build(&self, keys: &[PublicKey], window: u32, tables: &mut [&mut [Entry]]) -> bool {
+        let (points, on_curve) = keys::decompress::<L, C>(keys.len(), &|i| keys[i].words());
+        let all_on_curve = !on_curve.contains(&false);
+        if all_on_curve {
+            table::build(&points, window, tables);
+        }
+        all_on_curve
+    }
+
+    fn verify_warm(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified {
+        verify::warm::<L, C>(tables, jobs)
+    }
+
+    fn verify_cold(&self, tables: Tables, jobs: &[&Job]) -> Verified {
+        verify::cold::<L, C>(tables, jobs)
+    }
+
+    fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>> {
+        keys::reconstruct::<L, C>(requests)
+    }
+}
+
+/// The item that a lane of a vector works on. Spare lanes repeat the last item, so that they too
+/// hold points of the curve.
+#[inline(always)]
+fn item<L: Limbs>(vector: usize, lane: usize, count: usize) -> usize {
+    (vector * L::LANES + lane).min(count - 1)
+}

@@ -1,0 +1,85 @@
+//! Recoding scalars into the table entries that they pick.
+//!
+//! An odd k is a sum of odd digits dᵢ·2^(wi) with |dᵢ| < 2^w. No digit is zero, so every lane
+//! adds a point at every step. The digits are 2bᵢ − (2^w − 1), where the bᵢ are the plain w-bit
+//! digits of k/2, rounded down, with the top bit of the last one set. An even k is replaced by
+//! the odd n − k, and every sign flipped.
+
+use crate::field::mask;
+use crate::lanes::{Entry, Limbs};
+use crate::point::Affine;
+use crate::words::{self, Words};
+
+/// An entry's index, doubled, plus one if the point is to be negated.
+#[derive(Clone, Copy)]
+pub struct Pick(u32);
+
+impl Pick {
+    /// The most entries that picks can tell apart.
+    pub const REACH: usize = 1 << 31;
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    /// The points that one pick for each lane names.
+    #[inline(always)]
+    pub fn gather<L: Limbs>(picks: &[Self], entries: &[Entry]) -> Affine<L> {
+        let picks = &picks[..L::LANES];
+        let points = Affine::gather(|lane| &entries[picks[lane].index()]);
+        points.negate(mask::<L>(|lane| picks[lane].0 & 1 == 1))
+    }
+}
+
+/// How many digits a scalar has.
+pub const fn digits(window: u32) -> usize {
+    256usize.div_ceil(window as usize)
+}
+
+/// Appends the picks of `scalars`, which are below `order`: every scalar's lowest digit, then
+/// every scalar's next one, and so on.
+///
+/// Digit `i` of scalar `j` picks among the odd multiples that start at `starts[j] + i·stride`.
+pub fn recode<L: Limbs>(
+    picks: &mut Vec<Pick>,
+    scalars: &[Words],
+    order: &Words,
+    window: u32,
+    starts: &[u32],
+    stride: u32,
+) {
+    // Laid out by 32-bit word, so that the loop over the scalars below is vectorised. The last
+    // digit reaches past the scalar, into two words of zeros.
+    let count = scalars.len();
+    let (mut columns, mut flips) = (vec![0u32; 10 * count], vec![0u32; count]);
+    for (j, scalar) in scalars.iter().enumerate() {
+        let even = scalar[0] & 1 == 0;
+        let odd = std::hint::select_unpredictable(even, words::sub(order, scalar).0, *scalar);
+        flips[j] = even.into();
+        for i in 0..8 {
+            columns[i * count + j] = (odd[i / 2] >> (i % 2 * 32)) as u32;
+        }
+    }
+    let first = picks.len();
+    picks.resize(first + digits(window) * count, Pick(0));
+    let (top_bit, starts) = (1 << (window - 1), &starts[..count]);
+    L::enter(
+        #[inline(always)]
+        || {
+            for (i, picks) in picks[first..].chunks_exact_mut(count).enumerate() {
+                let (word, shift) = ((1 + i * window as usize) / 32, (1 + i as u32 * window) % 32);
+                let low = &columns[word * count..][..count];
+                let high = &columns[(word + 1) * count..][..count];
+                let forced = if i + 1 == digits(window) { top_bit } else { 0 };
+                for j in 0..count {
+                    let bits = low[j] >> shift | high[j] << 1 << (31 - shift) | forced;
+                    let negative = u32::from(bits & top_bit == 0);
+                    let multiple = (bits ^ negative.wrapping_neg()) & (top_bit - 1);
+                    let index = starts[j] + i as u32 * stride + multiple;
+                    picks[j] = Pick(index << 1 | (negative ^ flips[j]));
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,137 @@
+//! Tables of a point's multiples.
+
+use super::item;
+use super::picks::{self, Pick};
+use super::sum::ROUND;
+use crate::lanes::{Entry, Limbs};
+use crate::point::{Adder, Affine, Jacobian};
+use crate::words::{self, Words};
+
+/// Where a point's table lies among the entries.
+///
+/// Row `i` holds the odd multiples 1, 3, … 2^`window` − 1 of 2^(`window`·i) times the point. A
+/// scalar multiple is then the sum of one entry, or its opposite, from each row.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    pub start: u32,
+    pub window: u32,
+}
+
+impl Table {
+    /// The most entries that all tables together may have.
+    pub const REACH: usize = Pick::REACH;
+
+    pub const fn entries(window: u32) -> usize {
+        picks::digits(window) * row_length(window)
+    }
+}
+
+pub const fn row_length(window: u32) -> usize {
+    1 << (window - 1)
+}
+
+/// Appends the picks of `scalars[j]` times the point of `table(j)`.
+pub fn pick<L: Limbs>(
+    picks: &mut Vec<Pick>,
+    scalars: &[Words],
+    order: &Words,
+    table: impl Fn(usize) -> Table,
+) {
+    let window = table(0).window;
+    let starts: Vec<_> = (0..scalars.len()).map(|j| table(j).start).collect();
+    picks::recode::<L>(
+        picks,
+        scalars,
+        order,
+        window,
+        &starts,
+        row_length(window) as u32,
+    );
+}
+
+/// Fills one table for each of the first `tables.len()` lanes of `points`.
+pub fn build<L: Limbs>(points: &[Affine<L>], window: u32, tables: &mut [&mut [Entry]]) {
+    let rows = picks::digits(window);
+    let mut bases = Vec::with_capacity(points.len() * rows);
+    for point in points {
+        let mut base = Jacobian::new(*point);
+        bases.push(base);
+        for _ in 1..rows {
+            base.double(window);
+            bases.push(base);
+        }
+    }
+    for (i, base) in Jacobian::normalise_all(&bases).iter().enumerate() {
+        base.scatter(|lane, entry| {
+            if let Some(table) = tables.get_mut(i / rows * L::LANES + lane) {
+                table[i % rows * row_length(window)] = entry;
+            }
+        });
+    }
+    let rows = tables
+        .iter_mut()
+        .flat_map(|table| table.chunks_exact_mut(row_length(window)));
+    fill_odd_multiples::<L>(&mut rows.collect::<Vec<_>>());
+}
+
+/// Given a point P first in each row, fills the rest with 3P, 5P, 7P and so on. The rows have
+/// one length, a power of two.
+///
+/// Adding 2k·P to the first k entries gives the next k. Those operands are distinct small
+/// multiples of a point of large prime order, so no addition is exceptional.
+pub fn fill_odd_multiples<L: Limbs>(rows: &mut [&mut [Entry]]) {
+    let mut steps = L::enter(
+        #[inline(always)]
+        || {
+            let mut firsts = Vec::new();
+            for i in 0..rows.len().div_ceil(L::LANES) {
+                firsts.push(Affine::gather(|lane| {
+                    &rows[item::<L>(i, lane, rows.len())][0]
+                }));
+            }
+            firsts
+        },
+    );
+    let mut step_entries = vec![[words::ZERO; 2]; steps.len() * L::LANES];
+    let (mut adder, mut sums) = (Adder::new(), Vec::with_capacity(ROUND / L::LANES));
+    for level in 0..rows[0].len().ilog2() {
+        Affine::<L>::double_all(&mut steps);
+        for (step, entries) in steps.iter().zip(step_entries.chunks_exact_mut(L::LANES)) {
+            step.scatter(|lane, entry| entries[lane] = entry);
+        }
+        let (filled, count) = (1 << level, rows.len() << level);
+        let vectors = count.div_ceil(L::LANES);
+        for first in (0..vectors).step_by(ROUND / L::LANES) {
+            // The row and column that a lane of this round starts from.
+            let source = |i: usize, lane: usize| {
+                let addition = item::<L>(first + i, lane, count);
+                (addition >> level, addition & (filled - 1))
+            };
+            sums.clear();
+            L::enter(
+                #[inline(always)]
+                || {
+                    for i in 0..(vectors - first).min(ROUND / L::LANES) {
+                        sums.push(Affine::gather(|lane| {
+                            let (row, column) = source(i, lane);
+                            &rows[row][column]
+                        }));
+                    }
+                },
+            );
+            adder.add_all(
+                &mut sums,
+                #[inline(always)]
+                |i| Affine::<L>::gather(|lane| &step_entries[source(i, lane).0]),
+                |_| {},
+                |_, _| unreachable!("a point of small order"),
+            );
+            for (i, sum) in sums.iter().enumerate() {
+                sum.scatter(|lane, entry| {
+                    let (row, column) = source(i, lane);
+                    rows[row][filled + column] = entry;
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The 384-bit curves, which sign trust lists and authorities more than traffic.
+
+use aws_lc_rs::digest::{Digest, SHA384};
+use aws_lc_rs::signature::{ECDSA_P384_SHA384_FIXED, ParsedPublicKey};
+use bp384::BrainpoolP384r1;
+use crypto_bigint::U384;
+use ecdsa::signature::hazmat::PrehashVerifier;
+use ecdsa::{Signature, VerifyingKey};
+
+use crate::{Curve, Job, Outcome, R};
+
+const P384_PRIME: U384 = U384::from_be_hex(
+    "fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff",
+);
+const P384_ORDER: U384 = U384::from_be_hex(
+    "ffffffffffffffffffffffffffffffffffffffffffffffffc7634d81f4372ddf581a0db248b0a77aecec196accc52973",
+);
+const BRAINPOOL_PRIME: U384 = U384::from_be_hex(
+    "8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b412b1da197fb71123acd3a729901d1a71874700133107ec53",
+);
+const BRAINPOOL_ORDER: U384 = U384::from_be_hex(
+    "8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b31f166e6cac0425a7cf3ab6af6b7fc3103b883202e9046565",
+);
+
+pub fn verify(job: &Job) -> Outcome {
+    let Some(signature) = signature(job) else {
+        return Outcome::OutOfRange;
+    };
+    let sec1 = [&[2 + u8::from(job.key.is_odd())], job.key.x()].concat();
+    match Key::parse(job.key.curve(), &sec1) {
+        None => Outcome::BadKey,
+        Some(key) if key.verifies(job.digest, &signature) => Outcome::Valid,
+        Some(_) => Outcome::Mismatch,
+    }
+}
+
+pub fn is_on_curve(curve: Curve, x: &[u8; 48], y: &[u8; 48]) -> bool {
+    Key::parse(curve, &[&[4][..], x, y].concat()).is_some()
+}
+
+enum Key {
+    P384(ParsedPublicKey),
+    Brainpool(VerifyingKey<BrainpoolP384r1>),
+}
+
+impl Key {
+    fn parse(curve: Curve, sec1: &[u8]) -> Option<Self> {
+        if curve == Curve::P384 {
+            ParsedPublicKey::new(&ECDSA_P384_SHA384_FIXED, sec1)
+                .ok()
+                .map(Self::P384)
+        } else {
+            VerifyingKey::from_sec1_bytes(sec1)
+                .ok()
+                .map(Self::Brainpool)
+        }
+    }
+
+    fn verifies(&self, digest: &[u8], signature: &[u8]) -> bool {
+        match self {
+            Self::P384(key) => Digest::import_less_safe(digest, &SHA384)
+                .is_ok_and(|digest| key.verify_digest_sig(&digest, signature).is_ok()),
+            Self::Brainpool(key) => Signature::from_slice(signature)
+                .is_ok_and(|signature| key.verify_prehash(digest, &signature).is_ok()),
+        }
+    }
+}
+
+/// r ‖ s, if both are in range.
+fn signature(job: &Job) -> Option<Vec<u8>> {
+    let (p, n) = match job.key.curve() {
+        Curve::P384 => (P384_PRIME, P384_ORDER),
+        _ => (BRAINPOOL_PRIME, BRAINPOOL_ORDER),
+    };
+    let number = |bytes: &[u8]| (bytes.len() == 48).then(|| U384::from_be_slice(bytes));
+    number(job.digest)?;
+    let r = match job.r {
+        R::Scalar(r) => number(r)?,
+        R::Coordinate(x) => match number(x)? {
+            x if (n..p).contains(&x) => x.wrapping_sub(&n),
+            x => x,
+        },
+    };
+    let in_range = [r, number(job.s)?]
+        .iter()
+        .all(|half| (U384::ONE..n).contains(half));
+    in_range.then(|| [&r.to_be_bytes(), job.s].concat())
+}

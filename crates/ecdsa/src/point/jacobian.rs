@@ -1,0 +1,77 @@
+//! Jacobian points, for chains of doublings.
+
+use super::Affine;
+use crate::field::Fe;
+use crate::lanes::Limbs;
+
+/// The point (x/z², y/z³).
+///
+/// The formulas are incomplete: adding a point to itself or its opposite makes z zero. It then
+/// stays zero, so one test at the end of a computation shows whether it can be believed.
+#[derive(Clone, Copy)]
+pub struct Jacobian<L> {
+    pub x: Fe<L>,
+    pub y: Fe<L>,
+    pub z: Fe<L>,
+}
+
+impl<L: Limbs> Jacobian<L> {
+    pub fn new(Affine { x, y }: Affine<L>) -> Self {
+        Self { x, y, z: Fe::one() }
+    }
+
+    /// Doubles `count` times, at four products and four squares each.
+    ///
+    /// Taking the slope's numerator as 3/2·(x² − z⁴) leaves no other small multiple to compute.
+    pub fn double(&mut self, count: u32) {
+        L::enter(
+            #[inline(always)]
+            || {
+                for _ in 0..count {
+                    let zz = self.z.squared();
+                    let yy = self.y.squared();
+                    let slope = self.x.minus(&zz).times(&self.x.plus(&zz)).three_halves();
+                    let xyy = self.x.times(&yy);
+                    self.z = self.y.times(&self.z);
+                    self.x = slope.squared_less([&xyy, &xyy]);
+                    let yyyy = yy.squared();
+                    self.y = slope.times_less(&xyy.minus(&self.x), [&yyyy]);
+                }
+            },
+        );
+    }
+
+    /// Eight products and three squares.
+    pub fn add(&mut self, other: &Affine<L>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let zz = self.z.squared();
+                let other_x = other.x.times(&zz);
+                let zzz = zz.times(&self.z);
+                let run = other_x.minus(&self.x);
+                let rise = other.y.times_less(&zzz, [&self.y]);
+                let run2 = run.squared();
+                self.z = run.times(&self.z);
+                let (own_x, other_x) = (self.x.times(&run2), other_x.times(&run2));
+                let own_y = other_x.minus(&own_x).times(&self.y);
+                self.x = rise.squared_less([&own_x, &other_x]);
+                self.y = rise.times_less(&own_x.minus(&self.x), [&own_y]);
+            },
+        );
+    }
+
+    /// Converts every point with one inversion. No z may be zero.
+    pub fn normalise_all(points: &[Self]) -> Vec<Affine<L>> {
+        let mut inverses: Vec<_> = points.iter().map(|point| point.z).collect();
+        Fe::invert_all(&mut inverses);
+        let scale = |(point, inverse): (&Self, Fe<L>)| {
+            let square = inverse * inverse;
+            Affine {
+                x: point.x * square,
+                y: point.y * square * inverse,
+            }
+        };
+        points.iter().zip(inverses).map(scale).collect()
+    }
+}

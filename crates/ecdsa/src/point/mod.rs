@@ -1,0 +1,10 @@
+//! Points on a curve with A = −3, one in each lane, in the three coordinate systems that the
+//! kernel uses.
+
+mod affine;
+mod jacobian;
+mod projective;
+
+pub use affine::{Adder, Affine};
+pub use jacobian::Jacobian;
+pub use projective::Projective;

@@ -1,0 +1,66 @@
+//! Projective points with a complete addition law, for the sums that the fast formulas cannot do.
+
+use super::Affine;
+use crate::field::{Fe, mask};
+use crate::lanes::Limbs;
+use crate::words::{self, Words};
+
+/// The point (x/z, y/z), or infinity where z is zero.
+#[derive(Clone, Copy)]
+pub struct Projective<L> {
+    pub x: Fe<L>,
+    pub y: Fe<L>,
+    pub z: Fe<L>,
+}
+
+impl<L: Limbs> Projective<L> {
+    /// `k₀·P₀ + k₁·P₁` on the curve with this `b`, for any scalars and any points on it.
+    pub fn combination(
+        b: Fe<L>,
+        points: [Affine<L>; 2],
+        scalars: &dyn Fn(usize) -> [Words; 2],
+    ) -> Self {
+        let (zero, one) = (Fe::splat(words::ZERO), Fe::one());
+        let infinity = Self {
+            x: zero,
+            y: one,
+            z: zero,
+        };
+        let [first, second] = points.map(|Affine { x, y }| Self { x, y, z: one });
+        let choices = [
+            ([1, 0], first),
+            ([0, 1], second),
+            ([1, 1], first.add(&second, b)),
+        ];
+        (0..256).rev().fold(infinity, |total, bit| {
+            let mut addend = infinity;
+            for (bits, point) in &choices {
+                let lanes =
+                    mask::<L>(|lane| scalars(lane).map(|k| words::bits(&k, bit, 1)) == *bits);
+                addend.x = addend.x.replace(lanes, &point.x);
+                addend.y = addend.y.replace(lanes, &point.y);
+                addend.z = addend.z.replace(lanes, &point.z);
+            }
+            total.add(&total, b).add(&addend, b)
+        })
+    }
+
+    /// The law of Renes, Costello and Batina, "Complete addition formulas for prime order
+    /// elliptic curves", with A = −3. It holds for equal points, opposite points and infinity.
+    fn add(&self, other: &Self, b: Fe<L>) -> Self {
+        let triple = |value: Fe<L>| value + value + value;
+        let (xx, yy, zz) = (self.x * other.x, self.y * other.y, self.z * other.z);
+        let xy = self.x * other.y + self.y * other.x;
+        let yz = self.y * other.z + self.z * other.y;
+        let xz = self.x * other.z + self.z * other.x;
+        let u = triple(b * zz - xz);
+        let v = triple(b * xz - xx - triple(zz));
+        let w = triple(xx - zz);
+        let (more, less) = (yy + u, yy - u);
+        Self {
+            x: xy * less - yz * v,
+            y: w * v + more * less,
+            z: yz * more + xy * w,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The engine against other implementations of ECDSA, on every back end, warm and cold.
+
+mod exceptional;
+mod nist;
+mod ordinary;
+mod reconstruction;
+mod reference;
+mod tables;
+
+use self::reference::Case;
+use crate::kernel::Kernels;
+use crate::lanes::Isa;
+use crate::{Backend, Engine, Inline, Outcome};
+
+const ROOMY: usize = 64 << 20;
+
+/// A new engine for each back end that runs here, and one for the model of IFMA.
+fn engines(table_memory: usize) -> impl Iterator<Item = Engine> {
+    Isa::all().map(move |isa| {
+        Engine::with_kernels(Backend::Portable, Kernels::of(isa), table_memory).unwrap()
+    })
+}
+
+fn verify(engine: &mut Engine, cases: &[Case]) -> Vec<Outcome> {
+    engine.verify(&cases.iter().map(Case::job).collect::<Vec<_>>(), &Inline)
+}
+
+/// Asserts that each case is valid exactly when the libraries say so, on every back end: without
+/// tables, and after `warm_up` has earned one for each key that can have one.
+///
+/// Returns the fewest signatures that any engine redid, cold and warm.
+fn assert_exact(cases: &[Case], warm_up: &[Case]) -> [u64; 2] {
+    let expected: Vec<_> = cases.iter().map(Case::libraries_accept).collect();
+    let check = |mut engine: Engine, warm: bool| {
+        if warm {
+            assert!(
+                verify(&mut engine, warm_up)
+                    .iter()
+                    .all(|&outcome| outcome == Outcome::Valid)
+            );
+        }
+        let before = engine.statistics();
+        for ((outcome, expected), case) in
+            verify(&mut engine, cases).iter().zip(&expected).zip(cases)
+        {
+            assert_eq!(
+                *outcome == Outcome::Valid,
+                *expected,
+                "{outcome:?}, warm: {warm}, {case:x?}"
+            );
+        }
+        let prepared = |case: &&Case| warm && warm_up.iter().any(|other| other.key == case.key);
+        assert!(
+            engine.statistics().warm - before.warm >= cases.iter().filter(prepared).count() as u64
+        );
+        engine.statistics().redone - before.redone
+    };
+    [(0, false), (ROOMY, true)]
+        .map(|(memory, warm)| engines(memory).map(|e| check(e, warm)).min().unwrap())
+}
+
+/// Makes two tests of each generic function, one for each curve of the kernel.
+macro_rules! on_curves {
+    ($($test:ident),*) => {$(
+        mod $test {
+            #[test]
+            fn p256() {
+                super::$test::<p256::NistP256>();
+            }
+
+            #[test]
+            fn brainpool() {
+                super::$test::<bp256::BrainpoolP256r1>();
+            }
+        }
+    )*};
+}
+use on_curves;
