@@ -1,0 +1,46 @@
+//! The `roadseal` command: arguments, output and progress around the library.
+
+#![forbid(unsafe_code)]
+
+mod text;
+mod verify;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Verifies IEEE 1609.2 and ETSI TS 103 097 V2X messages.
+#[derive(Parser)]
+#[command(name = "roadseal", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Verify(verify::Arguments),
+}
+
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Success = 0,
+    CheckFailed = 1,
+    /// Wrong usage, for which clap also exits with 2, or input or output that does not work.
+    Unusable = 2,
+}
+
+fn main() -> ExitCode {
+    let status = match Arguments::parse().command {
+        Command::Verify(arguments) => verify::run(&arguments),
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Writes a line to standard error. If that fails there is nobody left to tell.
+fn complain(level: &str, message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "roadseal: {level}: {message}");
+}

@@ -1,0 +1,178 @@
+//! `roadseal verify`.
+
+mod arguments;
+mod rows;
+mod summary;
+mod tally;
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use roadseal::{Event, Source, Verifier};
+
+pub use self::arguments::Arguments;
+
+use self::arguments::Format;
+use self::summary::Summary;
+use self::tally::Tally;
+use crate::text::{grouped, printable};
+use crate::{Status, complain};
+
+pub fn run(arguments: &Arguments) -> Status {
+    let started = Instant::now();
+    if arguments.files.iter().filter(|path| is_stdin(path)).count() > 1 {
+        complain("error", "standard input can be read only once");
+        return Status::Unusable;
+    }
+    let mut verifier = match arguments.verifier() {
+        Ok(verifier) => verifier,
+        Err(error) => {
+            complain("error", error);
+            return Status::Unusable;
+        }
+    };
+    let name = |path: &Path| {
+        if is_stdin(path) {
+            "standard input".into()
+        } else {
+            printable(&path.to_string_lossy())
+        }
+    };
+    let names = arguments.files.iter().map(|path| name(path)).collect();
+    let mut report = Report {
+        arguments,
+        names,
+        tally: Tally::default(),
+        unreadable: false,
+    };
+
+    let written = report
+        .records(&mut verifier)
+        .and_then(|()| report.conclusion(&verifier, started));
+    match written {
+        // A reader such as `head` has seen enough. The status is that of the frames so far.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            complain("error", format_args!("cannot write the output: {error}"));
+            Status::Unusable
+        }
+        _ => report.status(),
+    }
+}
+
+struct Report<'a> {
+    arguments: &'a Arguments,
+    /// Of the files, ready for a terminal.
+    names: Vec<String>,
+    tally: Tally,
+    unreadable: bool,
+}
+
+impl Report<'_> {
+    /// Verifies every frame, and writes its record if the format has them.
+    fn records(&mut self, verifier: &mut Verifier) -> io::Result<()> {
+        let Arguments { files, format, .. } = self.arguments;
+        let source = |path: &Path| {
+            if is_stdin(path) {
+                Source::stream(io::stdin())
+            } else {
+                Source::path(path)
+            }
+        };
+        let mut run = verifier.verify_sources(files.iter().map(|path| source(path)));
+        // Records on the terminal show the progress themselves, and so does what someone types.
+        let typed = files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
+        let hidden = typed || *format != Format::Text && io::stdout().is_terminal();
+        let progress = if hidden {
+            ProgressBar::hidden()
+        } else {
+            progress_bar(run.bytes_total())
+        };
+
+        let mut out = if *format == Format::Csv {
+            rows::csv_header()
+        } else {
+            String::new()
+        };
+        while let Some(event) = run.next() {
+            match event {
+                Event::Frames(frames) => {
+                    self.tally.add(&frames);
+                    if *format != Format::Text {
+                        let file = files[frames.source_index()].to_string_lossy();
+                        rows::push(&mut out, *format == Format::Jsonl, &file, &frames);
+                        print(&out)?;
+                        out.clear();
+                    }
+                    progress.set_message(grouped(self.tally.frames));
+                    progress.set_position(run.bytes_read());
+                }
+                Event::Warning(warning) => progress.suspend(|| match warning.source_index() {
+                    Some(i) => complain("warning", format_args!("{}: {warning}", self.names[i])),
+                    None => complain("warning", &warning),
+                }),
+                Event::Failure(failure) => {
+                    self.unreadable = true;
+                    let name = &self.names[failure.source_index()];
+                    progress.suspend(|| complain("error", format_args!("{name}: {failure}")));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn conclusion(&self, verifier: &Verifier, started: Instant) -> io::Result<()> {
+        let Self { tally, names, .. } = self;
+        if tally.frames > 0 && self.arguments.format == Format::Text {
+            let (backend, threads) = (verifier.backend(), verifier.threads());
+            print(
+                &Summary {
+                    tally,
+                    names,
+                    elapsed: started.elapsed(),
+                    backend,
+                    threads,
+                }
+                .to_string(),
+            )?;
+        } else if tally.frames > 0 && tally.checked() == 0 {
+            complain("warning", "no signature could be checked");
+        }
+        Ok(())
+    }
+
+    fn status(&self) -> Status {
+        if self.unreadable {
+            Status::Unusable
+        } else if self.tally.failed.count > 0 || self.tally.checked() == 0 {
+            Status::CheckFailed
+        } else {
+            Status::Success
+        }
+    }
+}
+
+/// A bar on standard error, which draws nothing unless that is a terminal.
+fn progress_bar(total_bytes: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total_bytes {
+        Some(total) => (
+            ProgressBar::new(total),
+            "{wide_bar} {percent:>3}%  {msg} frames  {eta} left",
+        ),
+        None => (ProgressBar::no_length(), "{spinner} {bytes}  {msg} frames"),
+    };
+    let style = ProgressStyle::with_template(template).expect("a valid template");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

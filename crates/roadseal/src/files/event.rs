@@ -1,0 +1,145 @@
+//! What a run reports.
+
+use std::{fmt, io};
+
+use roadseal_capture::{OpenError, ReadError, UnixTime};
+use roadseal_core::CERTIFICATES_KEPT;
+
+use super::scout::LEAD;
+use super::source::Source;
+use crate::Record;
+
+/// One step of a [`Run`](super::Run).
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The next frames, in input order.
+    Frames(Frames),
+    /// The records are right as far as they go, but something is missing from them.
+    Warning(Warning),
+    /// A source could not be read, or holds no whole frame. The run goes on with the next.
+    Failure(Failure),
+}
+
+/// Consecutive frames of one source.
+#[derive(Clone, Debug)]
+pub struct Frames {
+    pub(super) source: usize,
+    pub(super) places: Vec<(u64, Option<UnixTime>)>,
+    pub(super) records: Vec<Record>,
+}
+
+/// A frame and what was found in it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// Wireshark's frame number, from 1. In hex text it counts messages, not lines.
+    pub number: u64,
+    /// When the frame was captured, if the source says.
+    pub time: Option<UnixTime>,
+    /// The verdict. Byte offsets in its detail count from the start of the frame.
+    pub record: &'a Record,
+}
+
+impl Frames {
+    /// The source's place in the run, from 0.
+    pub fn source_index(&self) -> usize {
+        self.source
+    }
+
+    /// The frames, of which there is at least one.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Frame<'_>> {
+        let frames = self.places.iter().zip(&self.records);
+        frames.map(|(&(number, time), record)| Frame {
+            number,
+            time,
+            record,
+        })
+    }
+}
+
+/// Something that a person should know. It displays as one line, without the source's name.
+#[derive(Debug)]
+pub struct Warning(pub(super) Concern);
+
+#[derive(Debug)]
+pub(super) enum Concern {
+    Cut {
+        source: usize,
+        last_frame: u64,
+        cause: OpenError,
+    },
+    Dropped {
+        messages: u64,
+    },
+    Late {
+        certificates: u64,
+    },
+}
+
+impl Warning {
+    /// The place in the run of the source concerned, if there is just one.
+    pub fn source_index(&self) -> Option<usize> {
+        match self.0 {
+            Concern::Cut { source, .. } => Some(source),
+            Concern::Dropped { .. } | Concern::Late { .. } => None,
+        }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Concern::Cut {
+                last_frame, cause, ..
+            } => write!(f, "{cause}; the last whole frame is {last_frame}"),
+            Concern::Dropped { messages } => write!(
+                f,
+                "the certificate store was full: {messages} message(s) went unverified because it had dropped \
+                 their certificates (it keeps the last {CERTIFICATES_KEPT})"
+            ),
+            Concern::Late { certificates } => write!(
+                f,
+                "{certificates} certificate(s) came too late for messages that needed them: the look-ahead is \
+                 {} frames or {} MiB on a pipe, and in a file {LEAD} certificates, half of the store",
+                Source::LOOK_AHEAD_FRAMES,
+                Source::LOOK_AHEAD_BYTES >> 20,
+            ),
+        }
+    }
+}
+
+/// Why a source could not be read. It displays as one line, without the source's name.
+#[derive(Debug)]
+pub struct Failure {
+    pub(super) source: usize,
+    /// `None` if the source is sound and has no frames.
+    pub(super) cause: Option<OpenError>,
+}
+
+impl Failure {
+    /// The source's place in the run, from 0.
+    pub fn source_index(&self) -> usize {
+        self.source
+    }
+
+    /// The system's error, if the fault was not in the content.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        match &self.cause {
+            Some(OpenError::Read(ReadError::Io(error))) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cause {
+            None => f.write_str("the capture is empty: it has a header but no frame"),
+            Some(OpenError::Read(cause)) if !cause.is_io() => write!(f, "no whole frame: {cause}"),
+            Some(cause) => cause.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

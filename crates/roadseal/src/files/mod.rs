@@ -1,0 +1,163 @@
+//! Verifying files and streams.
+
+mod batch;
+mod event;
+mod feed;
+mod queue;
+mod scout;
+mod source;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use roadseal_capture::OpenError;
+use roadseal_core::{Input, Losses};
+
+pub use self::event::{Event, Failure, Frame, Frames, Warning};
+pub use self::source::Source;
+
+use self::event::Concern;
+use self::feed::Ending;
+use self::queue::{Chunk, Queue};
+use self::scout::Scout;
+use crate::Verifier;
+
+/// The verification of some sources, as an iterator of [`Event`]s.
+#[must_use = "nothing is read until the run is iterated"]
+pub struct Run<'a> {
+    verifier: &'a mut Verifier,
+    /// Shared by the look-ahead and the thread that reads the next batch.
+    queue: Mutex<Queue>,
+    scout: Scout,
+    events: VecDeque<Event>,
+    /// Of the current source. Zero before its first frame.
+    last_frame: u64,
+    bytes_read: Arc<AtomicU64>,
+    bytes_total: Option<u64>,
+}
+
+const UNPOISONED: &str = "a panic has ended the run";
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(verifier: &'a mut Verifier, sources: Vec<Source>) -> Self {
+        let files: Vec<_> = sources.iter().map(Source::rereadable).collect();
+        let sizes = files
+            .iter()
+            .map(|path| Some(path.as_ref()?.metadata().map_or(0, |file| file.len())));
+        let (bytes_read, bytes_total) = (Arc::default(), sizes.sum());
+        verifier.core.take_losses();
+        Self {
+            verifier,
+            queue: Mutex::new(Queue::new(sources, &files, Arc::clone(&bytes_read))),
+            scout: Scout::new(files),
+            events: VecDeque::new(),
+            last_frame: 0,
+            bytes_read,
+            bytes_total,
+        }
+    }
+
+    /// How many bytes have been read, as they are stored: a measure of progress.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read.load(Ordering::Relaxed)
+    }
+
+    /// The size of all sources together, unless one is a stream.
+    pub fn bytes_total(&self) -> Option<u64> {
+        self.bytes_total
+    }
+
+    fn verify(&mut self, chunk: &Chunk) -> Frames {
+        let Chunk { source, batch, .. } = chunk;
+        let Verifier { core, threads } = self.verifier;
+        let (queue, scout) = (&self.queue, &mut self.scout);
+        self.last_frame = batch.frame(batch.len() - 1).number;
+        let reached = if chunk.ending.is_some() {
+            (source + 1, 0)
+        } else {
+            (*source, self.last_frame)
+        };
+        let verify = || {
+            core.verify(
+                batch.len(),
+                |i| Input::Frame(batch.frame(i)),
+                threads,
+                |search| {
+                    scout.search(reached, search);
+                    queue.lock().expect(UNPOISONED).search(reached.0, search);
+                },
+            )
+        };
+        let records = threads.overlap(verify, || queue.lock().expect(UNPOISONED).prefetch());
+        let places = batch
+            .frames()
+            .map(|frame| (frame.number, frame.time))
+            .collect();
+        Frames {
+            source: *source,
+            places,
+            records,
+        }
+    }
+
+    fn end_of_source(&mut self, source: usize, ending: Ending) -> Option<Event> {
+        match (std::mem::take(&mut self.last_frame), ending) {
+            (1.., Ok(())) => None,
+            (last_frame @ 1.., Err(cause)) if !matches!(&cause, OpenError::Read(error) if error.is_io()) => {
+                Some(Event::Warning(Warning(Concern::Cut {
+                    source,
+                    last_frame,
+                    cause,
+                })))
+            }
+            (_, ending) => Some(Event::Failure(Failure {
+                source,
+                cause: ending.err(),
+            })),
+        }
+    }
+
+    fn end_of_run(&mut self) {
+        let Losses { dropped, late } = self.verifier.core.take_losses();
+        let concerns = [
+            (dropped, Concern::Dropped { messages: dropped }),
+            (late, Concern::Late { certificates: late }),
+        ];
+        let real = concerns.into_iter().filter(|(count, _)| *count > 0);
+        self.events
+            .extend(real.map(|(_, concern)| Event::Warning(Warning(concern))));
+    }
+}
+
+impl Iterator for Run<'_> {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        while self.events.is_empty() {
+            let Some(chunk) = self.queue.get_mut().expect(UNPOISONED).pop() else {
+                self.end_of_run();
+                break;
+            };
+            if chunk.batch.len() > 0 {
+                let frames = self.verify(&chunk);
+                self.events.push_back(Event::Frames(frames));
+            }
+            let ending = chunk
+                .ending
+                .and_then(|ending| self.end_of_source(chunk.source, ending));
+            self.events.extend(ending);
+            self.queue.get_mut().expect(UNPOISONED).recycle(chunk.batch);
+        }
+        self.events.pop_front()
+    }
+}
+
+impl fmt::Debug for Run<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("bytes_read", &self.bytes_read())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+//! The batches of a run, in order, and the look-ahead that streams need.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use roadseal_core::{Input, Search};
+
+use super::batch::Batch;
+use super::feed::{Ending, Feed};
+use super::source::Source;
+
+/// A batch, which may be empty, and the end of its source if that follows it.
+pub struct Chunk {
+    pub source: usize,
+    pub batch: Batch,
+    pub ending: Option<Ending>,
+}
+
+pub struct Queue {
+    /// The sources not yet opened, each with its number and its path if it is a file.
+    unopened: VecDeque<(usize, Source, Option<PathBuf>)>,
+    open: Option<(usize, Feed)>,
+    last_stream: Option<usize>,
+    /// Read and not yet verified. The first `searched` have given up their certificates.
+    ready: VecDeque<Chunk>,
+    searched: usize,
+    spare: Option<Batch>,
+    bytes_read: Arc<AtomicU64>,
+}
+
+impl Queue {
+    pub fn new(
+        sources: Vec<Source>,
+        files: &[Option<PathBuf>],
+        bytes_read: Arc<AtomicU64>,
+    ) -> Self {
+        let numbered = sources.into_iter().enumerate();
+        Self {
+            unopened: numbered
+                .map(|(number, source)| (number, source, files[number].clone()))
+                .collect(),
+            open: None,
+            last_stream: files.iter().rposition(Option::is_none),
+            ready: VecDeque::new(),
+            searched: 0,
+            spare: None,
+            bytes_read,
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<Chunk> {
+        self.searched = self.searched.saturating_sub(1);
+        self.ready.pop_front().or_else(|| self.read())
+    }
+
+    /// Takes back a batch that has been verified, for its memory.
+    pub fn recycle(&mut self, batch: Batch) {
+        self.spare = Some(batch.cleared());
+    }
+
+    /// Reads the next batch, unless that is done already or could mean waiting.
+    pub fn prefetch(&mut self) {
+        if self.ready.is_empty() && matches!(self.open, Some((_, Feed::File(_)))) {
+            let chunk = self.read();
+            self.ready.extend(chunk);
+        }
+    }
+
+    /// Searches the look-ahead after a batch of `source`, if a stream is still to come.
+    pub fn search(&mut self, source: usize, search: &mut Search) {
+        if self.last_stream.is_none_or(|last| last < source) {
+            return;
+        }
+        let weight = |chunk: &Chunk| (chunk.batch.len().max(1), chunk.batch.size());
+        let add =
+            |total: (usize, usize), more: (usize, usize)| (total.0 + more.0, total.1 + more.1);
+        let mut held = self
+            .ready
+            .iter()
+            .take(self.searched)
+            .map(weight)
+            .fold((0, 0), add);
+        while !search.is_done()
+            && held.0 < Source::LOOK_AHEAD_FRAMES
+            && held.1 < Source::LOOK_AHEAD_BYTES
+        {
+            if self.searched == self.ready.len() {
+                let Some(chunk) = self.read() else { return };
+                self.ready.push_back(chunk);
+            }
+            let chunk = &self.ready[self.searched];
+            chunk
+                .batch
+                .frames()
+                .for_each(|frame| _ = search.learn(Input::Frame(frame)));
+            held = add(held, weight(chunk));
+            self.searched += 1;
+        }
+    }
+
+    fn read(&mut self) -> Option<Chunk> {
+        let mut batch = self.spare.take().unwrap_or_default();
+        let (source, feed) = match self.open.take() {
+            Some((source, feed)) => (source, Ok(feed)),
+            None => match self.unopened.pop_front()? {
+                (number, _, Some(path)) => {
+                    (number, Feed::file(&path, Arc::clone(&self.bytes_read)))
+                }
+                (number, source, None) => {
+                    (number, Feed::stream(source, Arc::clone(&self.bytes_read)))
+                }
+            },
+        };
+        let ending = match feed {
+            Ok(mut feed) => {
+                let ending = feed.fill(&mut batch);
+                self.open = ending.is_none().then_some((source, feed));
+                ending
+            }
+            Err(error) => Some(Err(error)),
+        };
+        Some(Chunk {
+            source,
+            batch,
+            ending,
+        })
+    }
+}

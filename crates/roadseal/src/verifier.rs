@@ -1,0 +1,165 @@
+//! The verifier and its settings.
+
+use std::fmt;
+use std::num::NonZero;
+
+use roadseal_core::Input;
+use roadseal_dot2::Certificate;
+use roadseal_ecdsa::{Engine, Workers};
+
+use crate::error::{Cause, Error};
+use crate::threads::Threads;
+use crate::{Backend, HashedId8, Record, Run, Source};
+
+/// Verifies V2X messages.
+///
+/// It remembers the certificates that it meets, and builds tables for the senders that it hears
+/// often, so keep one for as long as the traffic lasts. Its memory is bounded. No verdict depends
+/// on the back end, the threads or the tables.
+pub struct Verifier {
+    pub(crate) core: roadseal_core::Verifier,
+    pub(crate) threads: Threads,
+}
+
+impl Verifier {
+    /// A verifier on the fastest back end and on all cores.
+    ///
+    /// # Errors
+    ///
+    /// The system refused memory or threads.
+    pub fn new() -> Result<Self, Error> {
+        Self::builder().build()
+    }
+
+    /// The way to other settings.
+    pub fn builder() -> Builder {
+        Builder {
+            backend: None,
+            threads: None,
+            table_memory: Builder::DEFAULT_TABLE_MEMORY,
+        }
+    }
+
+    /// Gives each message its record, in order.
+    ///
+    /// A message is the secured part of a packet: it starts with `03`, or with `02` in the legacy
+    /// format, and bytes after its end are ignored. A digest signer is resolved from any message
+    /// of this call or of an earlier one. Messages cost least when given by the thousand.
+    ///
+    /// ```
+    /// use roadseal::{Reason, Verdict, Verifier};
+    ///
+    /// let messages: [&[u8]; 2] = [b"\x03\x80\x02hi", b"\x03\x81\x00\x40\x03\x80\x09cut"];
+    /// let records = Verifier::new()?.verify(&messages);
+    ///
+    /// assert_eq!(records[0].verdict(), Verdict::Unsigned);
+    /// assert_eq!(records[1].verdict(), Verdict::Rejected);
+    /// assert_eq!(records[1].reason(), Some(Reason::Malformed));
+    /// assert_eq!(records[1].detail().to_string(), "unsecuredData at byte 7: needs 9 bytes, 3 are left");
+    /// # Ok::<(), roadseal::Error>(())
+    /// ```
+    pub fn verify<M: AsRef<[u8]> + Sync>(&mut self, messages: &[M]) -> Vec<Record> {
+        let input = |i: usize| Input::Message(messages[i].as_ref());
+        self.core
+            .verify(messages.len(), input, &self.threads, |_| {})
+    }
+
+    /// Reads captures, hex text or raw messages, one source after another, and gives each frame
+    /// its record. The work is done as the [`Run`] is iterated, in bounded memory.
+    ///
+    /// The sources share their certificates, and a digest signer is also resolved from a later
+    /// frame: anywhere in a file, or within [`Source::LOOK_AHEAD_FRAMES`] on a stream.
+    pub fn verify_sources(&mut self, sources: impl IntoIterator<Item = Source>) -> Run<'_> {
+        Run::new(self, sources.into_iter().collect())
+    }
+
+    /// Remembers an encoded certificate as if a message had carried it, and returns its id. This
+    /// supplies a key, and confers no trust.
+    ///
+    /// # Errors
+    ///
+    /// The bytes do not start with a certificate.
+    pub fn learn_certificate(&mut self, certificate: &[u8]) -> Result<HashedId8, Error> {
+        Ok(self
+            .core
+            .learn(&Certificate::parse(certificate).map_err(Cause::Certificate)?))
+    }
+
+    /// The back end in use.
+    pub fn backend(&self) -> Backend {
+        self.core.engine().backend()
+    }
+
+    /// How many threads verify.
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+}
+
+impl fmt::Debug for Verifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Verifier");
+        fields
+            .field("backend", &self.backend())
+            .field("threads", &self.threads())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The settings of a [`Verifier`].
+///
+/// ```
+/// use std::num::NonZero;
+/// use roadseal::{Backend, Verifier};
+///
+/// let verifier = Verifier::builder().backend(Backend::Portable).threads(NonZero::<usize>::MIN).build()?;
+/// assert_eq!((verifier.backend(), verifier.threads()), (Backend::Portable, 1));
+/// # Ok::<(), roadseal::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    backend: Option<Backend>,
+    threads: Option<NonZero<usize>>,
+    table_memory: usize,
+}
+
+impl Builder {
+    /// The default of [`Self::table_memory`]: room for some 550 senders.
+    pub const DEFAULT_TABLE_MEMORY: usize = 80 << 20;
+
+    /// Uses this back end and no other.
+    pub fn backend(mut self, backend: Backend) -> Self {
+        self.backend = Some(backend);
+        self
+    }
+
+    /// Verifies on this many threads. With one, that is the caller's own.
+    pub fn threads(mut self, threads: NonZero<usize>) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Caps the per-sender tables, in bytes. Each takes 148 KiB, and 0 turns them off.
+    pub fn table_memory(mut self, bytes: usize) -> Self {
+        self.table_memory = bytes;
+        self
+    }
+
+    /// Makes the verifier.
+    ///
+    /// # Errors
+    ///
+    /// The back end cannot run here or fails its known-answer check, or the system refused memory
+    /// or threads.
+    pub fn build(self) -> Result<Verifier, Error> {
+        let engine = Engine::new(self.backend, self.table_memory).map_err(Cause::Engine)?;
+        let threads = self
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok());
+        Ok(Verifier {
+            core: roadseal_core::Verifier::new(engine),
+            threads: Threads::new(threads.map_or(1, NonZero::get))?,
+        })
+    }
+}
