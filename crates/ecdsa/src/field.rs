@@ -40,6 +40,18 @@ impl<L: Limbs, const KIND: u8> Fe<L, KIND> {
         Fe(self.0.mul_sub(&other.0, subtrahends.map(|fe| &fe.0)))
     }
 
+    /// `self·other − root²`.
+    #[inline(always)]
+    pub fn times_less_square<const OTHER: u8>(&self, other: &Fe<L, OTHER>, root: &Fe<L>) -> Fe<L> {
+        const {
+            assert!(
+                KIND != SUM && OTHER != SUM,
+                "a sum leaves no room for the square"
+            )
+        };
+        Fe(self.0.mul_sub_square(&other.0, &root.0))
+    }
+
     #[inline(always)]
     pub fn squared(&self) -> Fe<L> {
         self.squared_less([])
@@ -61,6 +73,12 @@ impl<L: Limbs> Fe<L> {
     /// `value·R mod p`, for constants.
     pub const fn montgomery(value: &Words) -> Words {
         words::shift_mod(value, L::RADIX_BITS, &Self::P)
+    }
+
+    /// Assignment, for hot loops.
+    #[inline(always)]
+    pub fn set(&mut self, value: &Self) {
+        self.0.set(&value.0);
     }
 
     #[inline(always)]
@@ -160,10 +178,10 @@ impl<L: Limbs> Fe<L> {
                 let mut result = powers[digit(63)];
                 for i in (0..63).rev() {
                     for _ in 0..4 {
-                        result = result.squared();
+                        result.set(&result.squared());
                     }
                     if digit(i) != 0 {
-                        result = result.times(&powers[digit(i)]);
+                        result.set(&result.times(&powers[digit(i)]));
                     }
                 }
                 result
@@ -191,15 +209,26 @@ impl<L: Limbs> Fe<L> {
 
     /// Inverts every element with one inversion (Montgomery's trick). No lane may be zero.
     pub fn invert_all(values: &mut [Self]) {
-        let mut product = Self::one();
-        let mut before = Vec::with_capacity(values.len());
-        for value in values.iter() {
-            before.push(product);
-            product = product * *value;
+        let (mut product, mut before) = (Self::one(), vec![Self::one(); values.len()]);
+        for (value, before) in values.iter().zip(&mut before) {
+            L::enter(
+                #[inline(always)]
+                || {
+                    before.set(&product);
+                    product.set(&product.times(value));
+                },
+            );
         }
         let mut inverse = product.inverse().expect("no lane is zero");
-        for (value, before) in values.iter_mut().zip(before).rev() {
-            (*value, inverse) = (inverse * before, inverse * *value);
+        for (value, before) in values.iter_mut().zip(&before).rev() {
+            L::enter(
+                #[inline(always)]
+                || {
+                    let own = inverse.times(before);
+                    inverse.set(&inverse.times(value));
+                    value.set(&own);
+                },
+            );
         }
     }
 }

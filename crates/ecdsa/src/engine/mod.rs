@@ -176,6 +176,9 @@ impl Engine {
                 }
                 false
             });
+            plan.warm
+                .iter_mut()
+                .for_each(|members| group_by_slot(members));
             self.build_generators(&plan);
             self.build_granted(workers);
             self.run(&plan, jobs, outcomes, workers);
@@ -320,4 +323,23 @@ fn piece_length(count: usize, most: usize, lanes: usize, workers: &impl Workers)
         .max(1)
         .next_multiple_of(workers.count());
     count.div_ceil(pieces).max(1).next_multiple_of(lanes)
+}
+
+/// Brings each sender's signatures together, so that they find its table in the cache.
+fn group_by_slot(members: &mut [Member]) {
+    // A counting sort, on as many bits as tell the senders of dense traffic apart.
+    const GROUPS: usize = 1024;
+    if members.len() <= WARM_PIECE {
+        return;
+    }
+    let group = |(_, slot): &Member| *slot as usize % GROUPS;
+    let mut places = [0; GROUPS + 1];
+    members
+        .iter()
+        .for_each(|member| places[group(member) + 1] += 1);
+    (1..GROUPS).for_each(|i| places[i] += places[i - 1]);
+    for member in members.to_vec() {
+        members[places[group(&member)]] = member;
+        places[group(&member)] += 1;
+    }
 }

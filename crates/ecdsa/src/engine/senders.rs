@@ -11,15 +11,15 @@ use crate::PublicKey;
 
 /// The distinct valid messages that earn a table. Building one costs about as much as six
 /// verifications without it.
-pub const PROOFS: usize = 4;
+const PROOFS: usize = 3;
 /// The tables that can be built at once, as when a receiver starts in dense traffic.
-pub const BURST: u64 = 512;
+const BURST: u64 = 512;
 /// After a burst, one table for this many signatures: about a quarter of the time at worst.
-pub const SIGNATURES_PER_TABLE: u64 = 16;
+const SIGNATURES_PER_TABLE: u64 = 16;
 /// A table idle for this long is reused even while there is room, which keeps memory small.
-pub const STALE: u64 = 1 << 15;
+const STALE: u64 = 1 << 14;
 /// A key without a table is forgotten after between one and two times this long.
-const MEMORY: u64 = 1 << 15;
+const MEMORY: u64 = 1 << 14;
 
 /// How a signature is to be verified.
 #[derive(Debug, PartialEq, Eq)]

@@ -45,7 +45,10 @@ pub fn decompress<L: Lanes, C: Parameters>(
 ) -> (Vec<Affine<Base<L, C>>>, Vec<bool>) {
     let (p, [z2, z3], stand_in) = (&C::P::VALUE, twist::<L, C>(), generator::<L, C>());
     let keys: Vec<_> = (0..count).map(key).collect();
-    let (mut points, mut on_curve) = (Vec::new(), Vec::with_capacity(count));
+    let (mut points, mut on_curve) = (
+        Vec::with_capacity(count.div_ceil(Base::<L, C>::LANES)),
+        Vec::with_capacity(count),
+    );
     for keys in keys.chunks(Base::<L, C>::LANES) {
         let key = |lane: usize| &keys[item::<Base<L, C>>(0, lane, keys.len())];
         let x = Fe::from_integers(|lane| words::reduce(&key(lane).0, p));

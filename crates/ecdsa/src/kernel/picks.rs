@@ -63,23 +63,23 @@ pub fn recode<L: Limbs>(
     }
     let first = picks.len();
     picks.resize(first + digits(window) * count, Pick(0));
-    let (top_bit, starts) = (1 << (window - 1), &starts[..count]);
-    L::enter(
-        #[inline(always)]
-        || {
-            for (i, picks) in picks[first..].chunks_exact_mut(count).enumerate() {
-                let (word, shift) = ((1 + i * window as usize) / 32, (1 + i as u32 * window) % 32);
-                let low = &columns[word * count..][..count];
-                let high = &columns[(word + 1) * count..][..count];
-                let forced = if i + 1 == digits(window) { top_bit } else { 0 };
-                for j in 0..count {
-                    let bits = low[j] >> shift | high[j] << 1 << (31 - shift) | forced;
+    let top_bit = 1 << (window - 1);
+    for (i, picks) in picks[first..].chunks_exact_mut(count).enumerate() {
+        let (word, shift) = ((1 + i * window as usize) / 32, (1 + i as u32 * window) % 32);
+        let (low, high) = columns[word * count..].split_at(count);
+        let forced = if i + 1 == digits(window) { top_bit } else { 0 };
+        let inputs = low.iter().zip(high).zip(starts).zip(&flips);
+        let row = i as u32 * stride;
+        L::enter(
+            #[inline(always)]
+            move || {
+                for (pick, (((low, high), start), flip)) in picks.iter_mut().zip(inputs) {
+                    let bits = low >> shift | high << 1 << (31 - shift) | forced;
                     let negative = u32::from(bits & top_bit == 0);
                     let multiple = (bits ^ negative.wrapping_neg()) & (top_bit - 1);
-                    let index = starts[j] + i as u32 * stride + multiple;
-                    picks[j] = Pick(index << 1 | (negative ^ flips[j]));
+                    *pick = Pick((start + row + multiple) << 1 | (negative ^ flip));
                 }
-            }
-        },
-    );
+            },
+        );
+    }
 }

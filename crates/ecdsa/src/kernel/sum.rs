@@ -20,7 +20,7 @@ pub fn sum<L: Limbs>(
     let terms = picks.len() / (width * L::LANES);
     let mut chains = (ROUND / (width * L::LANES)).clamp(1, terms.div_ceil(2));
     let round_length = chains * width * L::LANES;
-    let (mut adder, mut exceptional) = (Adder::new(), vec![0; width]);
+    let (mut adder, mut exceptional) = (Adder::new(chains * width), vec![0; width]);
 
     // Entries are scattered over far more memory than any cache holds, so each round is fetched
     // during the one before it.
@@ -29,6 +29,7 @@ pub fn sum<L: Limbs>(
             prefetch(entries.as_ptr().wrapping_add(pick.index()));
         }
     };
+    fetch(0, round_length);
     let mut sums = Vec::with_capacity(chains * width);
     L::enter(
         #[inline(always)]

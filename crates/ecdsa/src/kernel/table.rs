@@ -83,7 +83,7 @@ pub fn fill_odd_multiples<L: Limbs>(rows: &mut [&mut [Entry]]) {
     let mut steps = L::enter(
         #[inline(always)]
         || {
-            let mut firsts = Vec::new();
+            let mut firsts = Vec::with_capacity(rows.len().div_ceil(L::LANES));
             for i in 0..rows.len().div_ceil(L::LANES) {
                 firsts.push(Affine::gather(|lane| {
                     &rows[item::<L>(i, lane, rows.len())][0]
@@ -93,7 +93,10 @@ pub fn fill_odd_multiples<L: Limbs>(rows: &mut [&mut [Entry]]) {
         },
     );
     let mut step_entries = vec![[words::ZERO; 2]; steps.len() * L::LANES];
-    let (mut adder, mut sums) = (Adder::new(), Vec::with_capacity(ROUND / L::LANES));
+    let widest = (rows.len() * rows[0].len() / 2)
+        .min(ROUND)
+        .div_ceil(L::LANES);
+    let (mut adder, mut sums) = (Adder::new(widest), Vec::with_capacity(widest));
     for level in 0..rows[0].len().ilog2() {
         Affine::<L>::double_all(&mut steps);
         for (step, entries) in steps.iter().zip(step_entries.chunks_exact_mut(L::LANES)) {

@@ -1,10 +1,11 @@
 //! The verification equation: x(u₁·G + u₂·Q) ≡ r (mod n), with u₁ = e/s and u₂ = r/s.
 
 use super::keys::{decompress, generator, twist, twisted_b};
+use super::picks::digits;
 use super::{Base, Scalar, Table, Tables, Verified, item, ladder, sum, table};
 use crate::curve::Parameters;
 use crate::field::{Fe, mask};
-use crate::lanes::{Lanes, Limbs, Mask, Modulus};
+use crate::lanes::{Lanes, Limbs, Mask, Modulus, prefetch};
 use crate::point::Projective;
 use crate::words::{self, Words};
 use crate::{Job, Outcome, R};
@@ -12,7 +13,8 @@ use crate::{Job, Outcome, R};
 pub fn warm<L: Lanes, C: Parameters>(tables: Tables, jobs: &[(&Job, Table)]) -> Verified {
     let mut batch = Batch::new::<L, C>(jobs.iter().map(|(job, _)| *job));
     let key_table = |i: usize| jobs[i.min(jobs.len() - 1)].1;
-    let mut picks = Vec::new();
+    let terms = digits(tables.generator.window) + digits(key_table(0).window);
+    let mut picks = Vec::with_capacity(terms * batch.u1.len());
     table::pick::<Base<L, C>>(&mut picks, &batch.u1, &C::N::VALUE, |_| tables.generator);
     table::pick::<Base<L, C>>(&mut picks, &batch.u2, &C::N::VALUE, key_table);
     let width = jobs.len().div_ceil(Base::<L, C>::LANES);
@@ -62,12 +64,28 @@ struct Batch {
 }
 
 impl Batch {
-    fn new<'a, L: Lanes, C: Parameters>(jobs: impl ExactSizeIterator<Item = &'a Job<'a>>) -> Self {
+    fn new<'a, L: Lanes, C: Parameters>(
+        jobs: impl ExactSizeIterator<Item = &'a Job<'a>> + Clone,
+    ) -> Self {
         let lanes = Scalar::<L, C>::LANES;
         let padded = jobs.len().next_multiple_of(lanes);
         let mut outcomes = vec![Outcome::Mismatch; jobs.len()];
         // Spare lanes, and those of signatures out of range, compute a harmless G + 2^192·Q.
         let mut numbers = vec![[words::ONE, [0, 0, 0, 1], words::ONE]; padded];
+        // Jobs grouped by sender are scattered over their batch, and their numbers over its frames.
+        jobs.clone().for_each(|job| prefetch(job));
+        for Job {
+            digest,
+            r: R::Scalar(r) | R::Coordinate(r),
+            s,
+            ..
+        } in jobs.clone()
+        {
+            for bytes in [digest, r, s] {
+                prefetch(bytes.as_ptr());
+                prefetch(bytes.as_ptr().wrapping_add(31));
+            }
+        }
         for (i, job) in jobs.enumerate() {
             match Self::numbers::<C>(job) {
                 Some(in_range) => numbers[i] = in_range,

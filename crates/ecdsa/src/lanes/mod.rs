@@ -81,6 +81,12 @@ pub trait Limbs: Copy + Send + Sync + 'static {
     /// Gives each lane's pair of values, below p.
     fn scatter(pair: [&Self; 2], lane: impl FnMut(usize, Entry));
 
+    /// `*self = *value`, for a back end whose values the compiler would hand to `memcpy`.
+    #[inline(always)]
+    fn set(&mut self, value: &Self) {
+        *self = *value;
+    }
+
     fn sum(&self, other: &Self) -> Self;
     fn difference(&self, other: &Self) -> Self;
     fn reduce(&self) -> Self;
@@ -94,6 +100,12 @@ pub trait Limbs: Copy + Send + Sync + 'static {
     fn mul_sub<const N: usize>(&self, other: &Self, subtrahends: [&Self; N]) -> Self;
     /// `self²/R`, less at most two subtrahends.
     fn square_sub<const N: usize>(&self, subtrahends: [&Self; N]) -> Self;
+
+    /// `(self·other − root²)/R`, where neither factor is a sum and `root` is reduced.
+    #[inline(always)]
+    fn mul_sub_square(&self, other: &Self, root: &Self) -> Self {
+        self.mul_sub(other, [&root.square_sub([])])
+    }
 }
 
 /// A back end: a representation for every modulus.
@@ -156,15 +168,15 @@ impl Isa {
     }
 }
 
-/// Asks for an entry to be brought into the second-level cache.
+/// Asks for a cache line to be brought into the second-level cache.
 #[inline(always)]
-pub fn prefetch(entry: *const Entry) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch neither faults nor reads, whatever the address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(entry.cast());
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = entry;
+    let _ = address;
 }

@@ -5,8 +5,8 @@
 //! sum has limbs below 2^30 and a value within ±4p.
 //!
 //! At most one factor is a sum. So a column gathers at most 9·2^59 from the product and 9·2^57
-//! from the reduction, which is below 2^63; and a product lies within ±12p²/R of [0, p), that is,
-//! in (−0.375p, 1.375p).
+//! from the reduction, which is below 2^63; and a product lies within ±12p²/R of [0, 1.001p), that
+//! is, in (−0.38p, 1.38p).
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -25,6 +25,19 @@ const LOW_BITS: u64 = (1 << WIDTH) - 1;
 const FIRST_BIAS: u64 = 1 << 63;
 const LAST_BIAS: u64 = (FIRST_BIAS >> WIDTH).wrapping_neg();
 const INNER_BIAS: u64 = FIRST_BIAS.wrapping_add(LAST_BIAS);
+
+/// The nine limbs that an expression gives, built in place.
+macro_rules! each {
+    ($index:ident => $limb:expr) => {
+        each!($index in [0, 1, 2, 3, 4, 5, 6, 7, 8] => $limb)
+    };
+    ($index:ident in [$($value:literal),*] => $limb:expr) => {
+        [$({
+            let $index: usize = $value;
+            $limb
+        }),*]
+    };
+}
 
 pub struct Radix29;
 
@@ -69,19 +82,20 @@ impl<M: Modulus> Limbs for Element<M> {
     }
 
     #[inline(always)]
+    fn set(&mut self, value: &Self) {
+        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] { self.0[i] = value.0[i].pinned(); });
+    }
+
+    #[inline(always)]
     fn sum(&self, other: &Self) -> Self {
         debug_assert!(self.is_reduced() && other.is_reduced());
-        let mut sum = *self;
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] { sum.0[i] = sum.0[i].add(other.0[i]); });
-        sum
+        Self(each!(i => self.0[i].add(other.0[i])), PhantomData)
     }
 
     #[inline(always)]
     fn difference(&self, other: &Self) -> Self {
         debug_assert!(self.is_reduced() && other.is_reduced());
-        let mut rest = *self;
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] { rest.0[i] = rest.0[i].sub(other.0[i]); });
-        rest
+        Self(each!(i => self.0[i].sub(other.0[i])), PhantomData)
     }
 
     #[inline(always)]
@@ -95,20 +109,14 @@ impl<M: Modulus> Limbs for Element<M> {
     #[inline(always)]
     fn three_halves(&self) -> Self {
         debug_assert!(self.is_reduced());
-        let mut limbs = self.0;
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
-            limbs[i] = limbs[i].add(Ymm::splat(2 * Self::P[i]));
-        });
+        let limbs = each!(i => self.0[i].add(Ymm::splat(2 * Self::P[i])));
         Self::shrink(vector::three_halves(limbs, &Self::P, WIDTH))
     }
 
     /// In and out: reduced. The value is p − `self`, which is below 2p unless `self` is −p.
     #[inline(always)]
     fn negate(&self, lanes: Mask) -> Self {
-        let mut limbs = self.0;
-        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
-            limbs[i] = limbs[i].replace(lanes, Ymm::splat(Self::P[i]).sub(limbs[i]));
-        });
+        let limbs = each!(i => self.0[i].replace(lanes, Ymm::splat(Self::P[i]).sub(self.0[i])));
         Self::checked(carry(limbs), -1..2)
     }
 
@@ -126,12 +134,9 @@ impl<M: Modulus> Limbs for Element<M> {
         Self::enter(
             #[inline(always)]
             || {
-                let (a, b) = (&self.0, &other.0);
                 let mut columns = biased_columns();
                 unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
-                    unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
-                        add_product(&mut columns[i + j], a[i], b[j]);
-                    });
+                    add_product_row(&mut columns, i, &self.0, &other.0);
                     Self::clear_column(&mut columns, i);
                 });
                 Self::finish(columns, subtrahends)
@@ -145,19 +150,31 @@ impl<M: Modulus> Limbs for Element<M> {
         Self::enter(
             #[inline(always)]
             || {
-                let a = &self.0;
                 let mut columns = biased_columns();
                 unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
-                    add_product(&mut columns[2 * i], a[i], a[i]);
-                    let twice = a[i].add(a[i]);
-                    unroll!(j in [1, 2, 3, 4, 5, 6, 7, 8] {
-                        if i < j {
-                            add_product(&mut columns[i + j], twice, a[j]);
-                        }
-                    });
+                    add_square_row(&mut columns, i, self.0[i], &self.0);
                     Self::clear_column(&mut columns, i);
                 });
                 Self::finish(columns, subtrahends)
+            },
+        )
+    }
+
+    /// Both products share one reduction. Their columns together are no larger than those of a
+    /// product with a sum, and their value is within (−13p², 9p²), so the result is reduced.
+    #[inline(always)]
+    fn mul_sub_square(&self, other: &Self, root: &Self) -> Self {
+        debug_assert!(self.is_narrow() && other.is_narrow() && root.is_reduced());
+        Self::enter(
+            #[inline(always)]
+            || {
+                let mut columns = biased_columns();
+                unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
+                    add_product_row(&mut columns, i, &self.0, &other.0);
+                    add_square_row(&mut columns, i, Ymm::splat(0).sub(root.0[i]), &root.0);
+                    Self::clear_column(&mut columns, i);
+                });
+                Self::finish(columns, [])
             },
         )
     }
@@ -168,34 +185,48 @@ impl<M: Modulus> Element<M> {
     const NEGATED_INVERSE: u64 = words::negated_inverse(M::VALUE[0]) & LOW_BITS;
 
     /// p in limbs within ±2^28. For P-256 that is −1, four powers of two and four zeros.
-    const BALANCED: [i64; 9] = {
-        let (mut limbs, mut carry, mut i) = ([0; 9], 0, 0);
+    const BALANCED: [i64; 10] = Self::balanced_multiple(1);
+    /// The multiple of p whose lowest limb is −1. For P-256 that is p itself.
+    const FRIENDLY: [i64; 10] = Self::balanced_multiple(Self::NEGATED_INVERSE);
+
+    /// `factor·p` in limbs within ±2^28, for a factor below 2^29.
+    const fn balanced_multiple(factor: u64) -> [i64; 10] {
+        let (mut limbs, mut carry, mut i) = ([0; 10], 0, 0);
         while i < 9 {
-            let limb = Self::P[i] as i64 + carry;
+            let limb = (Self::P[i] * factor) as i64 + carry;
             carry = (limb + (1 << (WIDTH - 1))) >> WIDTH;
             limbs[i] = limb - (carry << WIDTH);
             i += 1;
         }
+        limbs[9] = carry;
         limbs
-    };
+    }
 
-    /// One Montgomery step: adds the multiple of p that clears column `i`, and carries.
+    /// One Montgomery step: adds the multiple of p that clears column `i`.
+    ///
+    /// The carries form the longest chain of dependent instructions, so each is added last.
     #[inline(always)]
     fn clear_column(columns: &mut [Ymm; 18], i: usize) {
-        let low_bits = Ymm::splat(LOW_BITS);
-        let multiplier = if Self::NEGATED_INVERSE == 1 {
-            // The lowest limb of p is −1, so its product only takes away what the carry drops.
-            columns[i].and(low_bits)
+        if i > 0 {
+            columns[i] = columns[i].add(columns[i - 1].shr(WIDTH)).pinned();
+        }
+        // Under the friendly multiple the multiplier is the column itself, and the lowest product
+        // only takes away what the carry drops. That multiple is up to 2^29 times too large, which
+        // before the last two steps adds less than p/2^29 to the result.
+        let friendly = i < 7 || Self::NEGATED_INVERSE == 1;
+        let (multiplier, multiple) = if friendly {
+            (columns[i], &Self::FRIENDLY)
         } else {
-            let product = columns[i].mul(Ymm::splat(Self::NEGATED_INVERSE));
-            let multiplier = product.and(low_bits).pinned();
-            add_product(&mut columns[i], multiplier, Self::balanced(0));
-            multiplier
+            (
+                columns[i].mul(Ymm::splat(Self::NEGATED_INVERSE)),
+                &Self::BALANCED,
+            )
         };
-        columns[i + 1] = columns[i + 1].add(columns[i].shr(WIDTH)).pinned();
-        unroll!(j in [1, 2, 3, 4, 5, 6, 7, 8] {
-            if Self::BALANCED[j] != 0 {
-                add_product(&mut columns[i + j], multiplier, Self::balanced(j));
+        let multiplier = multiplier.and(Ymm::splat(LOW_BITS));
+        unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
+            if multiple[j] != 0 && !(friendly && j == 0) {
+                // Powers of two become shifts, which run beside the multipliers.
+                add_product(&mut columns[i + j], multiplier, Ymm::splat(multiple[j] as u64));
             }
         });
     }
@@ -205,7 +236,7 @@ impl<M: Modulus> Element<M> {
     #[inline(always)]
     fn finish<const N: usize>(columns: [Ymm; 18], subtrahends: [&Self; N]) -> Self {
         const { assert!(N <= 2) };
-        let mut limbs = *columns.last_chunk().expect("eighteen columns");
+        let mut limbs = each!(i => columns[9 + i]);
         if N > 0 {
             let mut top = Ymm::splat(0);
             for subtrahend in subtrahends {
@@ -217,6 +248,7 @@ impl<M: Modulus> Element<M> {
             }
             Self::take_nearest_multiple(&mut limbs, top);
         }
+        limbs[0] = limbs[0].add(columns[8].shr(WIDTH));
         Self::checked(carry_biased(limbs), -1..2)
     }
 
@@ -233,16 +265,13 @@ impl<M: Modulus> Element<M> {
     /// reciprocal is good to one part in 256, so the choice is off by less than 0.53.
     #[inline(always)]
     fn take_nearest_multiple(limbs: &mut [Ymm; 9], top: Ymm) {
-        let negated_reciprocal = Ymm::splat(const { ((1 << 32) / Self::P[8]).wrapping_neg() });
-        // The low 32 bits, which are all that a product reads, hold the signed quotient.
-        let quotient = top
-            .mul(negated_reciprocal)
-            .add(Ymm::splat(1 << 31))
-            .shr(32)
-            .pinned();
+        // Unless these constants are hidden, a power of two becomes a sign extension and a shift.
+        let reciprocal = Ymm::splat(const { ((1 << 32) / Self::P[8]).wrapping_neg() }).pinned();
+        // The low 32 bits, which are all that a product reads, hold the negated quotient.
+        let quotient = top.mul(reciprocal).add(Ymm::splat(1 << 31)).shr(32);
         unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] {
             if Self::BALANCED[i] != 0 {
-                add_product(&mut limbs[i], quotient, Self::balanced(i));
+                add_product(&mut limbs[i], quotient, Ymm::splat(Self::BALANCED[i] as u64).pinned());
             }
         });
     }
@@ -264,14 +293,9 @@ impl<M: Modulus> Element<M> {
     }
 
     #[inline(always)]
-    fn balanced(i: usize) -> Ymm {
-        Ymm::splat(Self::BALANCED[i] as u64)
-    }
-
-    #[inline(always)]
     fn checked(limbs: [Ymm; 9], multiples: Range<i64>) -> Self {
         debug_assert!(Self::within(&limbs, 0..1 << WIDTH, multiples));
-        Self(limbs, PhantomData)
+        Self(each!(i => limbs[i]), PhantomData)
     }
 
     fn is_reduced(&self) -> bool {
@@ -299,6 +323,24 @@ fn biased_columns<const N: usize>() -> [Ymm; N] {
     columns
 }
 
+/// Adds limb `i` of `a` times all of `b`.
+#[inline(always)]
+fn add_product_row(columns: &mut [Ymm; 18], i: usize, a: &[Ymm; 9], b: &[Ymm; 9]) {
+    unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8] { add_product(&mut columns[i + j], a[i], b[j]); });
+}
+
+/// Adds the terms of ±a² that pair `limb`, which is ±`a[i]`, with `a[i]` and the limbs above it.
+#[inline(always)]
+fn add_square_row(columns: &mut [Ymm; 18], i: usize, limb: Ymm, a: &[Ymm; 9]) {
+    add_product(&mut columns[2 * i], limb, a[i]);
+    let twice = limb.add(limb).pinned();
+    unroll!(j in [1, 2, 3, 4, 5, 6, 7, 8] {
+        if i < j {
+            add_product(&mut columns[i + j], twice, a[j]);
+        }
+    });
+}
+
 /// Factors: within ±2^31.
 #[inline(always)]
 fn add_product(column: &mut Ymm, a: Ymm, b: Ymm) {
@@ -308,9 +350,8 @@ fn add_product(column: &mut Ymm, a: Ymm, b: Ymm) {
 /// Limbs in: within ±2^62. Limbs out: in [0, 2^29), but the top one has the value's sign.
 #[inline(always)]
 fn carry(limbs: [Ymm; 9]) -> [Ymm; 9] {
-    let mut biased = biased_columns();
-    unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8] { biased[i] = limbs[i].add(biased[i]); });
-    carry_biased(biased)
+    let biases: [Ymm; 9] = biased_columns();
+    carry_biased(each!(i => limbs[i].add(biases[i])))
 }
 
 /// As [`carry`], for limbs that already hold their bias.

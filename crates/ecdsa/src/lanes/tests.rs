@@ -132,6 +132,13 @@ impl<L: Limbs> Shadowed<L> {
             .filter(|&i| a.plain[i] != U256::ZERO)
             .map(|i| 1 << i)
             .sum();
+        let square = Self::product(a.limbs.square_sub([]), a, a, &[]);
+        Self::product(
+            up.limbs.mul_sub_square(&down.limbs, &a.limbs),
+            &up,
+            &down,
+            &[&square],
+        );
         let chosen = |i: usize| lanes >> i & 1 == 1;
         Self::expect(a.limbs.replace(lanes, &b.limbs), |i| {
             if chosen(i) { b.plain[i] } else { a.plain[i] }

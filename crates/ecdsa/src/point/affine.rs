@@ -52,8 +52,8 @@ impl<L: Limbs> Affine<L> {
     #[inline(always)]
     fn cross(&mut self, slope: &Fe<L>, other_x: &Fe<L>) {
         let x = slope.squared_less([&self.x, other_x]);
-        self.y = slope.times_less(&self.x.minus(&x), [&self.y]);
-        self.x = x;
+        self.y.set(&slope.times_less(&self.x.minus(&x), [&self.y]));
+        self.x.set(&x);
     }
 }
 
@@ -64,9 +64,10 @@ pub struct Adder<L> {
 }
 
 impl<L: Limbs> Adder<L> {
-    pub fn new() -> Self {
+    /// An adder for up to `capacity` vectors at a time.
+    pub fn new(capacity: usize) -> Self {
         Self {
-            pending: Vec::new(),
+            pending: vec![(Fe::one(), Fe::one()); capacity],
         }
     }
 
@@ -83,11 +84,7 @@ impl<L: Limbs> Adder<L> {
         meanwhile: impl Fn(usize),
         mut exceptional: impl FnMut(usize, Mask),
     ) {
-        let pending = &mut self.pending;
-        if pending.len() < sums.len() {
-            pending.resize(sums.len(), (Fe::one(), Fe::one()));
-        }
-        let pending = &mut pending[..sums.len()];
+        let pending = &mut self.pending[..sums.len()];
         let inverse = loop {
             let product = L::enter(
                 #[inline(always)]
@@ -96,9 +93,9 @@ impl<L: Limbs> Adder<L> {
                     for (i, (sum, (x, rise))) in sums.iter().zip(&mut *pending).enumerate() {
                         meanwhile(i);
                         let addend = addend(i);
-                        *x = addend.x;
-                        *rise = addend.y.minus(&sum.y).times(&product);
-                        product = addend.x.minus(&sum.x).times(&product);
+                        x.set(&addend.x);
+                        rise.set(&addend.y.minus(&sum.y).times(&product));
+                        product.set(&addend.x.minus(&sum.x).times(&product));
                     }
                     product
                 },
@@ -115,7 +112,7 @@ impl<L: Limbs> Adder<L> {
                 for (i, (sum, (x, rise))) in sums.iter_mut().zip(&*pending).rev().enumerate() {
                     meanwhile(count + i);
                     let slope = rise.times(&inverse);
-                    inverse = x.minus(&sum.x).times(&inverse);
+                    inverse.set(&x.minus(&sum.x).times(&inverse));
                     sum.cross(&slope, x);
                 }
             },

@@ -28,14 +28,16 @@ impl<L: Limbs> Jacobian<L> {
             #[inline(always)]
             || {
                 for _ in 0..count {
+                    // Where it can be, a product is followed by one that does not wait for it.
                     let zz = self.z.squared();
                     let yy = self.y.squared();
-                    let slope = self.x.minus(&zz).times(&self.x.plus(&zz)).three_halves();
+                    let difference = self.x.minus(&zz).times(&self.x.plus(&zz));
                     let xyy = self.x.times(&yy);
-                    self.z = self.y.times(&self.z);
-                    self.x = slope.squared_less([&xyy, &xyy]);
-                    let yyyy = yy.squared();
-                    self.y = slope.times_less(&xyy.minus(&self.x), [&yyyy]);
+                    let slope = difference.three_halves();
+                    self.x.set(&slope.squared_less([&xyy, &xyy]));
+                    self.z.set(&self.y.times(&self.z));
+                    self.y
+                        .set(&slope.times_less_square(&xyy.minus(&self.x), &yy));
                 }
             },
         );
@@ -52,11 +54,13 @@ impl<L: Limbs> Jacobian<L> {
                 let run = other_x.minus(&self.x);
                 let rise = other.y.times_less(&zzz, [&self.y]);
                 let run2 = run.squared();
-                self.z = run.times(&self.z);
-                let (own_x, other_x) = (self.x.times(&run2), other_x.times(&run2));
+                self.z.set(&run.times(&self.z));
+                let own_x = self.x.times(&run2);
+                let other_x = other_x.times(&run2);
                 let own_y = other_x.minus(&own_x).times(&self.y);
-                self.x = rise.squared_less([&own_x, &other_x]);
-                self.y = rise.times_less(&own_x.minus(&self.x), [&own_y]);
+                self.x.set(&rise.squared_less([&own_x, &other_x]));
+                self.y
+                    .set(&rise.times_less(&own_x.minus(&self.x), [&own_y]));
             },
         );
     }

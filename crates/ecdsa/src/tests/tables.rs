@@ -24,15 +24,15 @@ fn run(engine: &mut Engine, cases: &[Case]) -> (u64, u64) {
 }
 
 #[test]
-fn the_fifth_message_is_the_first_with_a_table() {
+fn the_fourth_message_is_the_first_with_a_table() {
     let cases = sender(1, 10);
     let mut one_by_one = Engine::new(None, ROOMY).unwrap();
     let built: Vec<_> = cases
         .chunks(1)
         .map(|case| run(&mut one_by_one, case).0)
         .collect();
-    assert_eq!(built, [0, 0, 0, 0, 1, 1, 1, 1, 1, 1]);
-    assert_eq!(run(&mut Engine::new(None, ROOMY).unwrap(), &cases), (1, 6));
+    assert_eq!(built, [0, 0, 0, 1, 1, 1, 1, 1, 1, 1]);
+    assert_eq!(run(&mut Engine::new(None, ROOMY).unwrap(), &cases), (1, 7));
 }
 
 #[test]
