@@ -338,7 +338,8 @@ fn group_by_slot(members: &mut [Member]) {
         .iter()
         .for_each(|member| places[group(member) + 1] += 1);
     (1..GROUPS).for_each(|i| places[i] += places[i - 1]);
-    for member in members.to_vec() {
+    let unsorted = members.to_vec();
+    for member in unsorted {
         members[places[group(&member)]] = member;
         places[group(&member)] += 1;
     }

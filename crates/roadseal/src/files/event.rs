@@ -69,6 +69,10 @@ pub(super) enum Concern {
         last_frame: u64,
         cause: OpenError,
     },
+    UnknownLink {
+        source: usize,
+        link: u32,
+    },
     Dropped {
         messages: u64,
     },
@@ -81,7 +85,7 @@ impl Warning {
     /// The place in the run of the source concerned, if there is just one.
     pub fn source_index(&self) -> Option<usize> {
         match self.0 {
-            Concern::Cut { source, .. } => Some(source),
+            Concern::Cut { source, .. } | Concern::UnknownLink { source, .. } => Some(source),
             Concern::Dropped { .. } | Concern::Late { .. } => None,
         }
     }
@@ -93,6 +97,10 @@ impl fmt::Display for Warning {
             Concern::Cut {
                 last_frame, cause, ..
             } => write!(f, "{cause}; the last whole frame is {last_frame}"),
+            Concern::UnknownLink { link, .. } => write!(
+                f,
+                "link type {link} is not known, so its frames were not examined"
+            ),
             Concern::Dropped { messages } => write!(
                 f,
                 "the certificate store was full: {messages} message(s) went unverified because it had dropped \

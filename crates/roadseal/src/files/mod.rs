@@ -12,7 +12,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use roadseal_capture::OpenError;
+use roadseal_capture::{Found, OpenError, locate};
 use roadseal_core::{Input, Losses};
 
 pub use self::event::{Event, Failure, Frame, Frames, Warning};
@@ -34,6 +34,8 @@ pub struct Run<'a> {
     events: VecDeque<Event>,
     /// Of the current source. Zero before its first frame.
     last_frame: u64,
+    /// The last source that was found to have an unknown link type.
+    strange_source: Option<usize>,
     bytes_read: Arc<AtomicU64>,
     bytes_total: Option<u64>,
 }
@@ -54,6 +56,7 @@ impl<'a> Run<'a> {
             scout: Scout::new(files),
             events: VecDeque::new(),
             last_frame: 0,
+            strange_source: None,
             bytes_read,
             bytes_total,
         }
@@ -102,6 +105,26 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Frames of an unknown link type count as other traffic, which nobody would look into.
+    fn check_links(&mut self, Chunk { source, batch, .. }: &Chunk) {
+        let mut previous = None;
+        let changes = batch
+            .frames()
+            .map(|frame| frame.link)
+            .filter(|&link| previous.replace(link) != Some(link));
+        for link in changes {
+            if let Found::UnknownLink(link) = locate(link, &[])
+                && self.strange_source.replace(*source) != Some(*source)
+            {
+                self.events
+                    .push_back(Event::Warning(Warning(Concern::UnknownLink {
+                        source: *source,
+                        link,
+                    })));
+            }
+        }
+    }
+
     fn end_of_source(&mut self, source: usize, ending: Ending) -> Option<Event> {
         match (std::mem::take(&mut self.last_frame), ending) {
             (1.., Ok(())) => None,
@@ -143,6 +166,7 @@ impl Iterator for Run<'_> {
             if chunk.batch.len() > 0 {
                 let frames = self.verify(&chunk);
                 self.events.push_back(Event::Frames(frames));
+                self.check_links(&chunk);
             }
             let ending = chunk
                 .ending

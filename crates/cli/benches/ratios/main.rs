@@ -1,0 +1,144 @@
+//! The command's speed beside OpenSSL's and aws-lc-rs's. `docs/performance.md` has the method.
+//!
+//! ```text
+//! cargo bench -p roadseal-cli --bench ratios [-- [BACKEND]... [WORKLOAD]... [ROUNDS]]
+//! ```
+
+mod peers;
+mod runs;
+mod workload;
+
+use std::error::Error;
+
+use roadseal::Backend;
+
+use self::runs::Best;
+use self::workload::Workload;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Each workload, and its curve as `openssl speed` names it.
+const WORKLOADS: [(&str, &str); 4] = [
+    ("jam", "ecdsap256"),
+    ("highway", "ecdsap256"),
+    ("strangers", "ecdsap256"),
+    ("brainpool", "ecdsabrp256r1"),
+];
+
+fn main() -> Result<()> {
+    let words: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    let available: Vec<_> = Backend::ALL
+        .iter()
+        .filter(|backend| backend.is_available())
+        .map(|b| b.name())
+        .collect();
+    let names = WORKLOADS.map(|(name, _)| name);
+    let mut rounds = 3;
+    for word in words
+        .iter()
+        .filter(|word| !available.contains(&word.as_str()) && !names.contains(&word.as_str()))
+    {
+        let unknown = || {
+            format!(
+                "{word}: expected one of {available:?}, one of {names:?}, or a number of rounds"
+            )
+        };
+        rounds = word
+            .parse()
+            .ok()
+            .filter(|&rounds| rounds > 0)
+            .ok_or_else(unknown)?;
+    }
+    let chosen = |all: &[&'static str]| {
+        let named: Vec<_> = all
+            .iter()
+            .copied()
+            .filter(|name| words.iter().any(|word| word == name))
+            .collect();
+        if named.is_empty() {
+            all.to_vec()
+        } else {
+            named
+        }
+    };
+    let (backends, names) = (chosen(&available), chosen(&names));
+
+    println!(
+        "{}\n{}\nbest of {rounds}\n",
+        peers::processor(),
+        peers::openssl_version()?
+    );
+    println!("| Workload | Verifier | µs a message | Times OpenSSL | Two threads | Peak MiB |");
+    println!("|---|---|---|---|---|---|");
+    for (name, curve) in WORKLOADS
+        .into_iter()
+        .filter(|(name, _)| names.contains(name))
+    {
+        compare(name, curve, &backends, rounds)?;
+    }
+    println!();
+    start_up_and_growth(rounds)
+}
+
+/// Prints the rows of one workload. The contenders take turns, so that a slow spell of the
+/// machine hits them alike.
+fn compare(name: &str, curve: &str, backends: &[&str], rounds: usize) -> Result<()> {
+    let workload = Workload::generate(name, None)?;
+    backends
+        .iter()
+        .try_for_each(|backend| workload.check_verdicts(backend))?;
+    let (mut openssl, mut aws_lc) = (f64::MAX, f64::MAX);
+    let mut ours = vec![[Best::default(); 2]; backends.len()];
+    for _ in 0..rounds {
+        openssl = openssl.min(peers::openssl_seconds(curve)?);
+        aws_lc = aws_lc.min(peers::aws_lc_p256_seconds()?);
+        for (backend, [one, two]) in backends.iter().zip(&mut ours) {
+            one.run(&workload.capture, &["--backend", backend, "--threads", "1"])?;
+            two.run(&workload.capture, &["--backend", backend, "--threads", "2"])?;
+        }
+    }
+    let row = |verifier: &str, seconds: f64| {
+        format!(
+            "| {name} | {verifier} | {:.2} | {:.2} |",
+            seconds * 1e6,
+            openssl / seconds
+        )
+    };
+    println!("{} | |", row("OpenSSL", openssl));
+    if curve == "ecdsap256" {
+        println!("{} | |", row("aws-lc-rs", aws_lc));
+    }
+    for (backend, [one, two]) in backends.iter().zip(ours) {
+        let start = row(backend, one.cpu / workload.messages as f64);
+        println!(
+            "{start} {:.2} | {} |",
+            one.wall / two.wall,
+            one.peak_bytes.max(two.peak_bytes) >> 20
+        );
+    }
+    Ok(())
+}
+
+fn start_up_and_growth(rounds: usize) -> Result<()> {
+    let (short, long) = (
+        Workload::generate("highway", Some(12))?,
+        Workload::generate("highway", None)?,
+    );
+    let single = short.first_frame()?;
+    let [mut one, mut tenth, mut whole] = [Best::default(); 3];
+    for _ in 0..rounds {
+        one.run(&single, &[])?;
+        tenth.run(&short.capture, &["--threads", "1"])?;
+        whole.run(&long.capture, &["--threads", "1"])?;
+    }
+    println!("One message, from start to exit: {:.1} ms", one.wall * 1e3);
+    println!(
+        "{} times the highway traffic: {:.1} times the time",
+        long.messages / short.messages,
+        whole.cpu / tenth.cpu
+    );
+    Ok(())
+}
