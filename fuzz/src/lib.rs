@@ -1,0 +1,80 @@
+//! What must hold for any input to each parser, besides not panicking.
+
+use std::io::Read;
+
+use roadseal_capture::limits::MAX_FRAME_BYTES;
+use roadseal_capture::{Found, Link, Reader, locate};
+use roadseal_dot2::{Certificate, Content, Message};
+
+/// A message depends on no byte past its end, and needs every byte before it.
+pub fn message(data: &[u8]) {
+    match Message::parse(data) {
+        Err(error) => assert!(error.offset() <= data.len(), "{error}"),
+        Ok(message) => {
+            assert_eq!(Message::parse(message.bytes), Ok(message));
+            assert!(Message::parse(&message.bytes[..message.bytes.len() - 1]).is_err());
+            if let Content::Signed(signed) = message.content {
+                assert!(signed.to_be_signed.to_vec().len() < message.bytes.len());
+                signed.for_each_certificate(|carried| certificate(carried.bytes));
+            }
+        }
+    }
+}
+
+/// A certificate's canonical form is a certificate, and is its own canonical form.
+pub fn certificate(data: &[u8]) {
+    match Certificate::parse(data) {
+        Err(error) => assert!(error.offset() <= data.len(), "{error}"),
+        Ok(sent) => {
+            let bytes = sent.canonical().to_vec();
+            let canonical = Certificate::parse(&bytes).expect("the canonical form parses");
+            assert_eq!(canonical.canonical().as_sent(), Some(&bytes[..]));
+            assert_eq!(
+                canonical.to_be_signed().to_vec(),
+                sent.to_be_signed().to_vec()
+            );
+        }
+    }
+}
+
+/// What is located lies inside the frame.
+pub fn frame(link: Link, bytes: &[u8]) {
+    match locate(link, bytes) {
+        Found::Secured(range) => message(&bytes[range]),
+        Found::Certificate(range) => certificate(&bytes[range]),
+        Found::Damaged(damage) => assert!(damage.offset() <= bytes.len() as u64, "{damage}"),
+        Found::Unsecured | Found::Other | Found::UnknownLink(_) => {}
+    }
+}
+
+/// A stream gives the same frames however its reads are cut.
+pub fn container(data: &[u8]) {
+    struct Trickle<'a>(&'a [u8]);
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.by_ref().take(7).read(buffer)
+        }
+    }
+    assert_eq!(frames(data), frames(Trickle(data)));
+}
+
+/// The number and bytes of the first frames. Gzip can make millions of them from a small input.
+fn frames(source: impl Read) -> Vec<(u64, Vec<u8>)> {
+    let mut frames = Vec::new();
+    let Ok(mut reader) = Reader::new(source) else {
+        return frames;
+    };
+    while frames.len() < 256
+        && let Ok(Some(found)) = reader.next_frame()
+    {
+        assert!(found.number == frames.len() as u64 + 1 && found.bytes.len() <= MAX_FRAME_BYTES);
+        assert!(
+            found
+                .time
+                .is_none_or(|time| time.to_string().ends_with('Z'))
+        );
+        frame(found.link, found.bytes);
+        frames.push((found.number, found.bytes.to_vec()));
+    }
+    frames
+}
