@@ -1,7 +1,7 @@
 //! The `roadseal` command: arguments, output and progress around the library.
 
-#![forbid(unsafe_code)]
-
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
 mod text;
 mod verify;
 
@@ -34,6 +34,8 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    allocator::bound_retention();
     let status = match Arguments::parse().command {
         Command::Verify(arguments) => verify::run(&arguments),
     };

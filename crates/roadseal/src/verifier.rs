@@ -125,8 +125,8 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// The default of [`Self::table_memory`]: room for some 550 senders.
-    pub const DEFAULT_TABLE_MEMORY: usize = 80 << 20;
+    /// The default of [`Self::table_memory`]: room for some 440 senders.
+    pub const DEFAULT_TABLE_MEMORY: usize = 64 << 20;
 
     /// Uses this back end and no other.
     pub fn backend(mut self, backend: Backend) -> Self {

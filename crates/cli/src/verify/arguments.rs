@@ -19,7 +19,7 @@ pub struct Arguments {
     /// pcap, pcapng, hex text or a raw message, gzipped or not; - is standard input
     ///
     /// The files share the certificates that they carry. On a pipe, a certificate is looked for up
-    /// to 65,536 frames or 24 MiB after the message that needs it.
+    /// to 65,536 frames or 16 MiB after the message that needs it.
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 

@@ -77,7 +77,7 @@ impl Store {
     }
 }
 
-/// A Bloom filter of 2 MiB. With 200,000 ids in it, it is wrong about one other in 200,000.
+/// A Bloom filter of 4 MiB. With a million ids in it, it is wrong about one other in 50,000.
 #[derive(Default)]
 struct Filter {
     /// Empty until the first id comes.
@@ -86,7 +86,7 @@ struct Filter {
 }
 
 impl Filter {
-    const BITS: usize = 1 << 24;
+    const BITS: usize = 1 << 25;
 
     fn insert(&mut self, id: HashedId8) {
         if self.words.is_empty() {
@@ -105,7 +105,7 @@ impl Filter {
                 .all(|bit| self.words[bit / 64] >> (bit % 64) & 1 == 1)
     }
 
-    fn bits(&self, id: HashedId8) -> [usize; 4] {
-        [0u8, 1, 2, 3].map(|probe| self.hasher.hash_one((id, probe)) as usize % Self::BITS)
+    fn bits(&self, id: HashedId8) -> [usize; 6] {
+        [0u8, 1, 2, 3, 4, 5].map(|probe| self.hasher.hash_one((id, probe)) as usize % Self::BITS)
     }
 }

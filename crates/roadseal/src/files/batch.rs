@@ -4,7 +4,7 @@ use roadseal_capture::{Damage, Frame, Link, UnixTime};
 
 /// A batch is full at either bound. Larger ones amortise no better and leave the cache.
 const FRAMES: usize = 8192;
-const BYTES: usize = 4 << 20;
+const BYTES: usize = 2 << 20;
 
 /// Consecutive frames of one source, copied out of its reader.
 #[derive(Default)]

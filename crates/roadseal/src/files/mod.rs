@@ -108,12 +108,11 @@ impl<'a> Run<'a> {
     /// Frames of an unknown link type count as other traffic, which nobody would look into.
     fn check_links(&mut self, Chunk { source, batch, .. }: &Chunk) {
         let mut previous = None;
-        let changes = batch
+        let firsts = batch
             .frames()
-            .map(|frame| frame.link)
-            .filter(|&link| previous.replace(link) != Some(link));
-        for link in changes {
-            if let Found::UnknownLink(link) = locate(link, &[])
+            .filter(|frame| previous.replace(frame.link) != Some(frame.link));
+        for frame in firsts {
+            if let Found::UnknownLink(link) = locate(frame.link, frame.bytes)
                 && self.strange_source.replace(*source) != Some(*source)
             {
                 self.events

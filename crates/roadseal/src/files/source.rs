@@ -17,7 +17,7 @@ impl Source {
     /// [`Self::LOOK_AHEAD_BYTES`] comes first. The message's record waits meanwhile.
     pub const LOOK_AHEAD_FRAMES: usize = 65_536;
     /// The same bound, in bytes of frames.
-    pub const LOOK_AHEAD_BYTES: usize = 24 << 20;
+    pub const LOOK_AHEAD_BYTES: usize = 16 << 20;
 
     /// A file, which is opened when its turn comes. A pipe or a device is read as a stream.
     pub fn path(path: impl Into<PathBuf>) -> Self {
