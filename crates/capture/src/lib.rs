@@ -29,5 +29,5 @@ pub use container::Reader;
 pub use damage::Damage;
 pub use error::{OpenError, ReadError};
 pub use frame::{Frame, Link};
-pub use layers::{Found, locate, locate_datagram};
+pub use layers::{Found, holds_another_message, locate, locate_datagram};
 pub use time::UnixTime;

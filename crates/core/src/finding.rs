@@ -52,11 +52,15 @@ pub enum Finding {
 /// Why a signature is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    Mismatch,
+    /// The equation fails under the key of this certificate.
+    Mismatch(HashedId8),
     OutOfRange,
     BadKey,
     WrongHash(Curve),
-    WrongCurve { signature: Curve, key: Curve },
+    WrongCurve {
+        signature: Curve,
+        key: Curve,
+    },
 }
 
 impl Finding {
@@ -142,7 +146,7 @@ impl fmt::Display for Finding {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Mismatch => f.write_str("the signature does not match this content and key"),
+            Self::Mismatch(id) => write!(f, "not signed by certificate {id}, or altered"),
             Self::OutOfRange => f.write_str("r or s is zero or not below the order of the curve"),
             Self::BadKey => f.write_str("the certificate's key is not a point on its curve"),
             Self::WrongHash(curve) => {

@@ -19,6 +19,8 @@ pub struct Record {
     pub(crate) curve: Option<Curve>,
     pub(crate) signature: SignatureStatus,
     pub(crate) finding: Finding,
+    /// Whether another message follows in the same frame.
+    pub(crate) followed: bool,
 }
 
 impl Record {
@@ -69,7 +71,14 @@ impl Record {
 
     /// The evidence in words, for people. The wording may change between releases.
     pub fn detail(&self) -> impl fmt::Display + '_ {
-        &self.finding
+        fmt::from_fn(|f| {
+            write!(f, "{}", self.finding)?;
+            f.write_str(if self.followed {
+                "; a second message follows and was not checked"
+            } else {
+                ""
+            })
+        })
     }
 
     /// A record with no header fields.
@@ -83,6 +92,7 @@ impl Record {
             curve: None,
             signature,
             finding,
+            followed: false,
         }
     }
 

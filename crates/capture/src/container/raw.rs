@@ -47,7 +47,7 @@ impl Raw {
         }
         // Bytes after a message stay with it, unless they start another.
         let len = extent
-            .filter(|&len| layers::starts_bare(&rest[len..]))
+            .and_then(|len| Some(len + layers::next_bare(&rest[len..])?))
             .unwrap_or(rest.len());
         if len > MAX_FRAME_BYTES {
             self.ended = true;

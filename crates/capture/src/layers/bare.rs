@@ -17,6 +17,23 @@ pub(crate) fn starts_bare(bytes: &[u8]) -> bool {
     opening(bytes) > 0 || certificate(bytes) > 0
 }
 
+/// Whether the bytes that follow a message in its frame hold the start of a signed one.
+///
+/// A frame has one record, so the caller should say that the other went unchecked.
+#[inline]
+pub fn holds_another_message(trailer: &[u8]) -> bool {
+    trailer.len() > MAX_TRAILER_BYTES
+        && (0..trailer.len()).any(|at| is_plainly_secured(&trailer[at..]))
+}
+
+/// Where another message or certificate starts in the bytes after one: at once, or plainly so
+/// after a trailer or a line end.
+pub(crate) fn next_bare(rest: &[u8]) -> Option<usize> {
+    let plain = |bytes: &[u8]| is_plainly_secured(bytes) || certificate(bytes) > 0;
+    let after_gap = (0..=MAX_TRAILER_BYTES).find(|&gap| rest.get(gap..).is_some_and(plain));
+    starts_bare(rest).then_some(0).or(after_gap)
+}
+
 /// The length of the whole message or certificate that `bytes` start with.
 pub(crate) fn bare_extent(bytes: &[u8]) -> Option<usize> {
     let message = Message::parse(bytes).map(|message| message.bytes.len());

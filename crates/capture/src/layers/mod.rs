@@ -18,7 +18,8 @@ use std::ops::Range;
 use crate::{Damage, Link};
 use cursor::Cursor;
 
-pub(crate) use bare::{bare_extent, starts_bare};
+pub use bare::holds_another_message;
+pub(crate) use bare::{bare_extent, next_bare, starts_bare};
 pub(crate) use guess::{is_known, is_v2x};
 
 /// What a frame holds. Ranges index the frame.

@@ -50,8 +50,9 @@ impl Credential {
         };
         let mut unsupported = certificate.unsupported();
         let key = match certificate.key {
-            dot2::Key::Explicit { .. }
-                if certificate.version == Version::V2 && !key_is_intact(certificate) =>
+            // The hash of a legacy certificate covers all of y.
+            dot2::Key::Explicit { curve, .. }
+                if certificate.version == Version::V2 && !key_is_intact(certificate, curve) =>
             {
                 None
             }
@@ -105,13 +106,17 @@ impl Implicit {
 
 /// False if the key is sent with a y that is not its own. In version 3 only the parity of y is
 /// hashed, so that is a fault of one copy and not of the certificate.
+///
+/// A reconstruction point names no curve. It must lie on the one that the certificate `signs_on`.
 #[inline]
-pub fn key_is_intact(certificate: &Certificate) -> bool {
-    match certificate.key {
-        dot2::Key::Explicit {
-            curve,
-            point: Point::Uncompressed { x, y },
-        } => PublicKey::uncompressed(arithmetic(curve), x, y).is_some(),
+pub fn key_is_intact(certificate: &Certificate, signs_on: dot2::Curve) -> bool {
+    let (curve, point) = match certificate.key {
+        dot2::Key::Explicit { curve, point } => (curve, point),
+        dot2::Key::Implicit { point } => (signs_on, point),
+        dot2::Key::Unsupported(_) => return true,
+    };
+    match point {
+        Point::Uncompressed { x, y } => PublicKey::uncompressed(arithmetic(curve), x, y).is_some(),
         _ => true,
     }
 }

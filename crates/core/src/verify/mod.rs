@@ -47,7 +47,7 @@ impl Verifier {
         &self.engine
     }
 
-    /// The answers that bounds have cost since the last call.
+    /// What has gone unchecked since the last call.
     pub fn take_losses(&mut self) -> Losses {
         std::mem::take(&mut self.store.losses)
     }
@@ -101,6 +101,11 @@ impl Verifier {
             for (check, outcome) in piece.checks.iter().zip(&mut outcomes) {
                 judge(&mut piece.records[check.record], outcome);
             }
+            self.store.losses.followers += piece
+                .records
+                .iter()
+                .filter(|record| record.followed)
+                .count() as u64;
             records.append(&mut piece.records);
         }
         records
@@ -113,7 +118,9 @@ fn judge(record: &mut Record, outcome: Outcome) {
         Outcome::Valid => return record.signature = SignatureStatus::Valid,
         Outcome::OutOfRange => Fault::OutOfRange,
         Outcome::BadKey => Fault::BadKey,
-        Outcome::Mismatch => Fault::Mismatch,
+        Outcome::Mismatch => {
+            Fault::Mismatch(record.signer_id.expect("a key comes from a certificate"))
+        }
     };
     record.conclude(SignatureStatus::Invalid, Finding::BadSignature(fault));
 }

@@ -1,6 +1,6 @@
 //! The first stage: parsing and hashing. It changes nothing shared, so it runs on many threads.
 
-use roadseal_capture::{Found, Frame, locate};
+use roadseal_capture::{Found, Frame, holds_another_message, locate};
 use roadseal_dot2::{Certificate, Content, HashedId8, Message, RForm, Signed, Signer, Version};
 use roadseal_ecdsa::{Job, PublicKey, R};
 
@@ -21,7 +21,12 @@ pub enum Input<'a> {
 
 /// What an input holds.
 pub enum Parsed<'a> {
-    Signed(Version, Signed<'a>),
+    Signed {
+        version: Version,
+        signed: Signed<'a>,
+        /// What follows the message in its frame.
+        trailer: &'a [u8],
+    },
     Certificate(Certificate<'a>),
     /// Nothing that needs cryptography.
     Judged(Record),
@@ -55,9 +60,15 @@ impl<'a> Input<'a> {
         match found {
             Found::Secured(range) => match Message::parse(&bytes[range.clone()]) {
                 Ok(Message {
-                    version, content, ..
+                    version,
+                    content,
+                    bytes: whole,
                 }) => match content {
-                    Content::Signed(signed) => Parsed::Signed(version, signed),
+                    Content::Signed(signed) => Parsed::Signed {
+                        version,
+                        signed,
+                        trailer: &bytes[range.start + whole.len()..range.end],
+                    },
                     Content::Unsecured(_) => unsigned(Security::Unsecured, Finding::NotSigned),
                     Content::Encrypted => unsupported(version, Finding::Encrypted),
                     Content::Unsupported(what) => unsupported(version, Finding::Unsupported(what)),
@@ -146,7 +157,11 @@ impl<'a> Piece<'a> {
         };
         for input in inputs {
             match input.parse() {
-                Parsed::Signed(version, signed) => piece.signed(version, &signed, store),
+                Parsed::Signed {
+                    version,
+                    signed,
+                    trailer,
+                } => piece.signed(version, &signed, holds_another_message(trailer), store),
                 Parsed::Certificate(certificate) => {
                     let finding =
                         Finding::BareCertificate(piece.certificate(&certificate, store).hash.id());
@@ -209,7 +224,7 @@ impl<'a> Piece<'a> {
     }
 
     #[inline]
-    fn signed(&mut self, version: Version, signed: &Signed<'a>, store: &Store) {
+    fn signed(&mut self, version: Version, signed: &Signed<'a>, followed: bool, store: &Store) {
         if signed.has_other_certificates() {
             signed.for_each_certificate(|certificate| _ = self.certificate(&certificate, store));
         }
@@ -218,7 +233,10 @@ impl<'a> Piece<'a> {
             Signer::Digest(id) => (Some(SignerKind::Digest), Some(*id)),
             Signer::Certificate(chain) => {
                 let credential = attached.insert(self.certificate(&chain.end_entity(), store));
-                if !key_is_intact(&chain.end_entity()) {
+                if signed
+                    .signature
+                    .is_ok_and(|signature| !key_is_intact(&chain.end_entity(), signature.curve))
+                {
                     credential.key = Key::Invalid;
                 }
                 (Some(SignerKind::Certificate), Some(credential.hash.id()))
@@ -245,6 +263,7 @@ impl<'a> Piece<'a> {
             curve: signed.signature.ok().map(|signature| signature.curve),
             signature,
             finding,
+            followed,
         });
 
         let (None, Ok(signature), Some(signer)) =

@@ -38,7 +38,7 @@ impl Search<'_> {
             }
         };
         match input.parse() {
-            Parsed::Signed(_, signed) => signed.for_each_certificate(learn),
+            Parsed::Signed { signed, .. } => signed.for_each_certificate(learn),
             Parsed::Certificate(certificate) => learn(certificate),
             Parsed::Judged(_) => {}
         }

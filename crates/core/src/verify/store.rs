@@ -12,13 +12,16 @@ use super::credential::Credential;
 /// was, and until at most twice as many have. A car in dense traffic meets a dozen a second.
 pub const CERTIFICATES_KEPT: usize = 100_000;
 
-/// The answers that bounds have cost. Both counts can be slightly too high, never too low.
+/// Messages that went unchecked though they might have been. A count can be slightly too high,
+/// never too low.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Losses {
     /// Messages that needed a certificate after it had been dropped.
     pub dropped: u64,
     /// Certificates that came after a message that needed them had been judged.
     pub late: u64,
+    /// Messages that followed another in the same frame.
+    pub followers: u64,
 }
 
 /// Two generations. When the young one fills up, the old one is dropped.

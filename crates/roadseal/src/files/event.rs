@@ -73,6 +73,9 @@ pub(super) enum Concern {
         source: usize,
         link: u32,
     },
+    Followers {
+        frames: u64,
+    },
     Dropped {
         messages: u64,
     },
@@ -86,7 +89,7 @@ impl Warning {
     pub fn source_index(&self) -> Option<usize> {
         match self.0 {
             Concern::Cut { source, .. } | Concern::UnknownLink { source, .. } => Some(source),
-            Concern::Dropped { .. } | Concern::Late { .. } => None,
+            Concern::Followers { .. } | Concern::Dropped { .. } | Concern::Late { .. } => None,
         }
     }
 }
@@ -100,6 +103,10 @@ impl fmt::Display for Warning {
             Concern::UnknownLink { link, .. } => write!(
                 f,
                 "link type {link} is not known, so its frames were not examined"
+            ),
+            Concern::Followers { frames } => write!(
+                f,
+                "{frames} frame(s) or line(s) hold a second message, which was not checked"
             ),
             Concern::Dropped { messages } => write!(
                 f,

@@ -142,8 +142,13 @@ impl<'a> Run<'a> {
     }
 
     fn end_of_run(&mut self) {
-        let Losses { dropped, late } = self.verifier.core.take_losses();
+        let Losses {
+            dropped,
+            late,
+            followers,
+        } = self.verifier.core.take_losses();
         let concerns = [
+            (followers, Concern::Followers { frames: followers }),
             (dropped, Concern::Dropped { messages: dropped }),
             (late, Concern::Late { certificates: late }),
         ];

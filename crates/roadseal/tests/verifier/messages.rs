@@ -236,25 +236,37 @@ fn an_implicit_certificate_under_a_384_bit_issuer_is_unsupported() {
 #[test]
 fn a_copy_of_a_certificate_with_a_wrong_y_fails_alone() {
     let (mut pki, root, _) = ticket(Curve::NistP256);
-    let car = pki
+    let explicit = pki
         .ticket(&root, Curve::NistP256)
         .key_form(Form::Uncompressed)
         .build();
-    let honest = car.message().signer(Signer::Certificate).sign();
-    let mut poisoned = honest.clone();
-    // Two tags, r and s follow y.
-    let y = position(&honest, car.certificate()) + car.certificate().len() - 66 - 32;
-    poisoned[y] ^= 1;
-    let records = verify(&[poisoned, car.message().sign(), honest]);
-    assert_eq!(
-        Vec::from_iter(records.iter().map(judgement)),
-        [FORGED, GOOD, GOOD]
-    );
-    assert_eq!(records[0].signer_id(), records[1].signer_id());
-    assert_eq!(
-        records[0].detail().to_string(),
-        "the certificate's key is not a point on its curve"
-    );
+    let implicit = pki
+        .ticket(&root, Curve::NistP256)
+        .key_form(Form::Uncompressed)
+        .implicit()
+        .build();
+    // Two tags, r and s follow the y of an explicit certificate.
+    for (car, after_y) in [(explicit, 66), (implicit, 0)] {
+        let honest = car.message().signer(Signer::Certificate).sign();
+        let mut poisoned = honest.clone();
+        poisoned[position(&honest, car.certificate()) + car.certificate().len() - after_y - 32] ^=
+            1;
+        let messages = [poisoned, car.message().sign(), honest];
+        let mut verifier = Verifier::new().unwrap();
+        verifier.learn_certificate(root.certificate()).unwrap();
+        for _ in 0..2 {
+            let records = verifier.verify(&messages);
+            assert_eq!(
+                Vec::from_iter(records.iter().map(judgement)),
+                [FORGED, GOOD, GOOD]
+            );
+            assert_eq!(records[0].signer_id(), records[1].signer_id());
+            assert_eq!(
+                records[0].detail().to_string(),
+                "the certificate's key is not a point on its curve"
+            );
+        }
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 use roadseal::{Event, SignatureStatus, Source, Verifier};
 use roadseal_testkit::{Curve, Signer};
 
-use crate::{GOOD, UNKNOWN, file, judgement, pcap, run, stream, ticket};
+use crate::{FORGED, GOOD, UNKNOWN, file, judgement, pcap, run, stream, ticket};
 
 /// A capture with a digest, then `gap` unsigned frames, then the digest's certificate.
 fn late_certificate(gap: usize) -> Vec<u8> {
@@ -202,5 +202,58 @@ fn an_unknown_link_type_is_reported_once() {
     assert_eq!(
         report.warnings,
         ["link type 187 is not known, so its frames were not examined"]
+    );
+}
+
+#[test]
+fn a_second_message_is_never_passed_over_in_silence() {
+    let (_, _, car) = ticket(Curve::NistP256);
+    let (good, forged) = (
+        car.message().signer(Signer::Certificate).sign(),
+        car.message().forge(),
+    );
+    let joined = |gap: &[u8]| [&good[..], gap, &forged].concat();
+    for gap in [&b""[..], b"\r\n", &[0; 4]] {
+        let report = run([stream(&joined(gap))]);
+        assert_eq!(
+            Vec::from_iter(report.records.iter().map(judgement)),
+            [GOOD, FORGED]
+        );
+    }
+    for bytes in [
+        joined(&[0; 9]),
+        hex::encode(joined(b"")).into_bytes(),
+        pcap([joined(b"")]),
+    ] {
+        let report = run([stream(&bytes)]);
+        assert_eq!(Vec::from_iter(report.records.iter().map(judgement)), [GOOD]);
+        assert!(
+            report.records[0]
+                .detail()
+                .to_string()
+                .ends_with("a second message follows and was not checked")
+        );
+        assert_eq!(
+            report.warnings,
+            ["1 frame(s) or line(s) hold a second message, which was not checked"]
+        );
+    }
+    let padded = run([stream(&pcap([[&good[..], &[0x55; 300]].concat()]))]);
+    assert_eq!(
+        (judgement(&padded.records[0]), padded.warnings.len()),
+        (GOOD, 0)
+    );
+}
+
+#[test]
+fn a_comment_in_the_style_of_c_is_no_frame() {
+    let (_, _, car) = ticket(Curve::NistP256);
+    let line = hex::encode(car.message().signer(Signer::Certificate).sign());
+    let report = run([stream(
+        format!("/* CAM */\n/* 1 */ {line}\n/**/\n{line}/* ab */\n").as_bytes(),
+    )]);
+    assert_eq!(
+        Vec::from_iter(report.records.iter().map(judgement)),
+        [GOOD, GOOD]
     );
 }

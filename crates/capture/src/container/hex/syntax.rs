@@ -126,6 +126,8 @@ fn separator_len(text: &[u8]) -> Option<usize> {
         [b'[' | b']' | b'{' | b'}' | b'(' | b')', ..] => Some(1),
         // Vertical tab, form feed, and the end-of-file mark of DOS.
         [0x0b | 0x0c | 0x1a, ..] => Some(1),
+        // A comment in the style of C, closed on its line.
+        [b'/', b'*', rest @ ..] => Some(rest.windows(2).position(|pair| pair == b"*/")? + 4),
         // A terminal's colour code, as `grep --color` leaves it.
         [0x1b, b'[', rest @ ..] => {
             let len = rest
