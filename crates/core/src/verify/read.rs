@@ -20,6 +20,7 @@ pub enum Input<'a> {
 }
 
 /// What an input holds.
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub enum Parsed<'a> {
     Signed {
         version: Version,
