@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use crypto_bigint::{Odd, U256};
+use ruint::aliases::U256;
 
 use crate::lanes::{Entry, Limbs, MAX_LANES, Mask, Modulus};
 use crate::words::{self, Words};
@@ -200,11 +200,8 @@ impl<L: Limbs> Fe<L> {
             (group, others) = (group * neighbours, others * neighbours);
         }
         // Inverting x·R as an integer gives 1/(x·R). `others` carries the R³ that mends this.
-        let integer = |value: &Words| U256::from_be_slice(&words::to_be_bytes(value));
-        let modulus = Odd::new(integer(&Self::P)).expect("an odd prime");
-        let inverse = integer(&group.store()[0]).invert_odd_mod_vartime(&modulus);
-        let inverse = words::from_be_bytes(&inverse.into_option()?.to_be_bytes().into());
-        Some(others * Self::splat(inverse))
+        let inverse = U256::from_limbs(group.store()[0]).inv_mod(U256::from_limbs(Self::P))?;
+        Some(others * Self::splat(inverse.into_limbs()))
     }
 
     /// Inverts every element with one inversion (Montgomery's trick). No lane may be zero.

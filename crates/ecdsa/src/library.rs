@@ -3,23 +3,24 @@
 use aws_lc_rs::digest::{Digest, SHA384};
 use aws_lc_rs::signature::{ECDSA_P384_SHA384_FIXED, ParsedPublicKey};
 use bp384::BrainpoolP384r1;
-use crypto_bigint::U384;
 use ecdsa::signature::hazmat::PrehashVerifier;
 use ecdsa::{Signature, VerifyingKey};
+use ruint::aliases::U384;
+use ruint::uint;
 
 use crate::{Curve, Job, Outcome, R};
 
-const P384_PRIME: U384 = U384::from_be_hex(
-    "fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff",
+const P384_PRIME: U384 = uint!(
+    0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff_U384
 );
-const P384_ORDER: U384 = U384::from_be_hex(
-    "ffffffffffffffffffffffffffffffffffffffffffffffffc7634d81f4372ddf581a0db248b0a77aecec196accc52973",
+const P384_ORDER: U384 = uint!(
+    0xffffffffffffffffffffffffffffffffffffffffffffffffc7634d81f4372ddf581a0db248b0a77aecec196accc52973_U384
 );
-const BRAINPOOL_PRIME: U384 = U384::from_be_hex(
-    "8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b412b1da197fb71123acd3a729901d1a71874700133107ec53",
+const BRAINPOOL_PRIME: U384 = uint!(
+    0x8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b412b1da197fb71123acd3a729901d1a71874700133107ec53_U384
 );
-const BRAINPOOL_ORDER: U384 = U384::from_be_hex(
-    "8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b31f166e6cac0425a7cf3ab6af6b7fc3103b883202e9046565",
+const BRAINPOOL_ORDER: U384 = uint!(
+    0x8cb91e82a3386d280f5d6f7e50e641df152f7109ed5456b31f166e6cac0425a7cf3ab6af6b7fc3103b883202e9046565_U384
 );
 
 pub fn verify(job: &Job) -> Outcome {
@@ -77,12 +78,12 @@ fn signature(job: &Job) -> Option<Vec<u8>> {
     let r = match job.r {
         R::Scalar(r) => number(r)?,
         R::Coordinate(x) => match number(x)? {
-            x if (n..p).contains(&x) => x.wrapping_sub(&n),
+            x if (n..p).contains(&x) => x.wrapping_sub(n),
             x => x,
         },
     };
     let in_range = [r, number(job.s)?]
         .iter()
         .all(|half| (U384::ONE..n).contains(half));
-    in_range.then(|| [&r.to_be_bytes(), job.s].concat())
+    in_range.then(|| [&r.to_be_bytes::<48>(), job.s].concat())
 }

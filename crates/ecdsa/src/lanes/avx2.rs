@@ -25,6 +25,12 @@ macro_rules! avx2 {
 pub struct Ymm(__m256i);
 
 impl Ymm {
+    /// [`Vector::splat`], for constants.
+    pub const fn constant(value: i64) -> Self {
+        // SAFETY: both types are 32 bytes, of which every value is valid.
+        Self(unsafe { std::mem::transmute::<[i64; 4], __m256i>([value; 4]) })
+    }
+
     /// The 64-bit product of the low 32 bits of each operand, both taken as signed.
     #[inline(always)]
     pub fn mul(self, other: Self) -> Self {
@@ -45,6 +51,18 @@ impl Ymm {
             value
         }
         Self(avx2!(pin(self.0)))
+    }
+}
+
+/// The same reference, with its origin hidden. Each load through it then becomes the memory
+/// operand of one instruction, where the compiler would otherwise copy the values to the stack.
+#[inline(always)]
+pub fn afresh<T>(reference: &T) -> &T {
+    let mut address = std::ptr::from_ref(reference).expose_provenance();
+    // SAFETY: the assembly is a comment, so the address is still that of `reference`.
+    unsafe {
+        asm!("/* {} */", inout(reg) address, options(nomem, nostack, preserves_flags));
+        &*std::ptr::with_exposed_provenance(address)
     }
 }
 

@@ -11,7 +11,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::avx2::Ymm;
+use super::avx2::{Ymm, afresh};
 use super::vector::{self, Vector};
 use super::{Entry, Lanes, Limbs, Mask, Modulus};
 use crate::words::{self, Words};
@@ -214,19 +214,30 @@ impl<M: Modulus> Element<M> {
         // only takes away what the carry drops. That multiple is up to 2^29 times too large, which
         // before the last two steps adds less than p/2^29 to the result.
         let friendly = i < 7 || Self::NEGATED_INVERSE == 1;
-        let (multiplier, multiple) = if friendly {
-            (columns[i], &Self::FRIENDLY)
-        } else {
+        let (multiplier, limbs, vectors) = if friendly {
             (
-                columns[i].mul(Ymm::splat(Self::NEGATED_INVERSE)),
+                columns[i],
+                &Self::FRIENDLY,
+                const { &splat_all(Self::FRIENDLY) },
+            )
+        } else {
+            let multiplier = columns[i].mul(Ymm::splat(Self::NEGATED_INVERSE));
+            (
+                multiplier,
                 &Self::BALANCED,
+                const { &splat_all(Self::BALANCED) },
             )
         };
         let multiplier = multiplier.and(Ymm::splat(LOW_BITS));
+        // P-256's limbs, left in view, become shifts, which run beside the multipliers.
+        let vectors = if Self::NEGATED_INVERSE == 1 {
+            vectors
+        } else {
+            afresh(vectors)
+        };
         unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] {
-            if multiple[j] != 0 && !(friendly && j == 0) {
-                // Powers of two become shifts, which run beside the multipliers.
-                add_product(&mut columns[i + j], multiplier, Ymm::splat(multiple[j] as u64));
+            if limbs[j] != 0 && !(friendly && j == 0) {
+                add_product(&mut columns[i + j], multiplier, vectors[j]);
             }
         });
     }
@@ -316,6 +327,15 @@ impl<M: Modulus> Element<M> {
     }
 }
 
+const fn splat_all(limbs: [i64; 10]) -> [Ymm; 10] {
+    let (mut vectors, mut i) = ([Ymm::constant(0); 10], 0);
+    while i < 10 {
+        vectors[i] = Ymm::constant(limbs[i]);
+        i += 1;
+    }
+    vectors
+}
+
 #[inline(always)]
 fn biased_columns<const N: usize>() -> [Ymm; N] {
     let mut columns = [Ymm::splat(INNER_BIAS); N];
@@ -326,6 +346,7 @@ fn biased_columns<const N: usize>() -> [Ymm; N] {
 /// Adds limb `i` of `a` times all of `b`.
 #[inline(always)]
 fn add_product_row(columns: &mut [Ymm; 18], i: usize, a: &[Ymm; 9], b: &[Ymm; 9]) {
+    let b = afresh(b);
     unroll!(j in [0, 1, 2, 3, 4, 5, 6, 7, 8] { add_product(&mut columns[i + j], a[i], b[j]); });
 }
 
@@ -333,7 +354,7 @@ fn add_product_row(columns: &mut [Ymm; 18], i: usize, a: &[Ymm; 9], b: &[Ymm; 9]
 #[inline(always)]
 fn add_square_row(columns: &mut [Ymm; 18], i: usize, limb: Ymm, a: &[Ymm; 9]) {
     add_product(&mut columns[2 * i], limb, a[i]);
-    let twice = limb.add(limb).pinned();
+    let (twice, a) = (limb.add(limb).pinned(), afresh(a));
     unroll!(j in [1, 2, 3, 4, 5, 6, 7, 8] {
         if i < j {
             add_product(&mut columns[i + j], twice, a[j]);
