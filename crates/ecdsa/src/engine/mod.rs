@@ -6,11 +6,11 @@ mod senders;
 
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use self::arena::{Arena, GENERATOR_WINDOW, SENDER_WINDOW};
 use self::senders::{Round, Route, Senders};
-use crate::kernel::{Kernel, Kernels, Tables, Verified};
+use crate::kernel::{Kernel, Kernels, Table, Tables, Verified};
 use crate::{Backend, Curve, Error, Job, Outcome, PublicKey, Reconstruction, Workers, library};
 
 /// The most jobs planned together, which bounds the planning's memory.
@@ -150,7 +150,7 @@ impl Engine {
         self.senders.begin(jobs.len());
         let mut waiting: Vec<_> = (0..jobs.len() as u32).collect();
         // A message repeated word for word earns no table, so it is worth verifying only once.
-        let (mut originals, mut repeats) = (HashMap::default(), Vec::new());
+        let (mut originals, mut repeats) = (HashMap::with_capacity(jobs.len()), Vec::new());
         for round in [Round::First, Round::Middle, Round::Last] {
             let mut plan = Plan::default();
             waiting.retain(|&position| {
@@ -179,7 +179,7 @@ impl Engine {
             plan.warm
                 .iter_mut()
                 .for_each(|members| group_by_slot(members));
-            self.build_generators(&plan);
+            self.build_generators(&plan, workers);
             self.build_granted(workers);
             self.run(&plan, jobs, outcomes, workers);
         }
@@ -189,7 +189,7 @@ impl Engine {
         }
     }
 
-    fn build_generators(&mut self, plan: &Plan) {
+    fn build_generators(&mut self, plan: &Plan, workers: &impl Workers) {
         for (i, curve) in Kernels::CURVES.into_iter().enumerate() {
             let (kernel, generator) = (self.kernel(curve), &mut self.generators[i]);
             generator.signatures += (plan.warm[i].len() + plan.cold[i].len()) as u64;
@@ -199,9 +199,23 @@ impl Engine {
                 _ => GENERATOR_WINDOW,
             };
             if generator.window.replace(window) != Some(window) {
-                let mut tables = self.arena.tables_mut([Arena::generator(i, window)]);
-                let built = kernel.build(&[kernel.generator()], window, &mut tables);
-                assert!(built, "the generator is on its curve");
+                let table = self
+                    .arena
+                    .tables_mut([Arena::generator(i, window)])
+                    .remove(0);
+                // Each piece repeats the doublings below its rows, so only a wide table is cut up.
+                let (rows, row_length) = Table::shape(window);
+                let rows = if window == SENDER_WINDOW {
+                    rows
+                } else {
+                    rows.div_ceil(workers.count())
+                };
+                let mut pieces: Vec<_> = table.chunks_mut(rows * row_length).enumerate().collect();
+                workers.for_each(&mut pieces, |(i, piece)| {
+                    let built =
+                        kernel.build(&[kernel.generator()], window, *i * rows, &mut [piece]);
+                    assert!(built, "the generator is on its curve");
+                });
             }
         }
     }
@@ -221,7 +235,7 @@ impl Engine {
             let mut pieces: Vec<_> = keys.chunks(length).zip(tables.chunks_mut(length)).collect();
             workers.for_each(&mut pieces, |(keys, tables)| {
                 assert!(
-                    kernel.build(keys, SENDER_WINDOW, tables),
+                    kernel.build(keys, SENDER_WINDOW, 0, tables),
                     "a key that has signed is on its curve"
                 );
             });
@@ -237,6 +251,8 @@ impl Engine {
                     Some(kernel) => (COLD_PIECE, kernel.lanes()),
                     None => (LIBRARY_PIECE, 1),
                 };
+                // Workers wait for the last piece, so between several the pieces are smaller.
+                let most = most / workers.count().min(2);
                 let chunks = members.chunks(piece_length(members.len(), most, lanes, workers));
                 pieces.extend(chunks.map(|members| Piece {
                     curve,

@@ -17,7 +17,7 @@ const BURST: u64 = 512;
 /// After a burst, one table for this many signatures: about a quarter of the time at worst.
 const SIGNATURES_PER_TABLE: u64 = 16;
 /// A table idle for this long is reused even while there is room, which keeps memory small.
-const STALE: u64 = 1 << 14;
+const STALE: u64 = 1 << 13;
 /// A key without a table is forgotten after between one and two times this long.
 const MEMORY: u64 = 1 << 14;
 

@@ -63,7 +63,7 @@ pub fn passes(kernel: &dyn Kernel, known: &Known) -> bool {
     let length = Table::entries(WINDOW);
     let mut entries = vec![[words::ZERO; 2]; 2 * length];
     let (first, second) = entries.split_at_mut(length);
-    if !kernel.build(&[generator, key], WINDOW, &mut [first, second]) {
+    if !kernel.build(&[generator, key], WINDOW, 0, &mut [first, second]) {
         return false;
     }
     let [generator, table] = [0, length as u32].map(|start| Table {

@@ -35,10 +35,16 @@ pub struct Verified {
 pub trait Kernel: Send + Sync {
     fn lanes(&self) -> usize;
     fn generator(&self) -> PublicKey;
-    /// Fills `tables[i]`, a table of this window, for `keys[i]`. Does nothing and returns false
-    /// unless every key is on the curve.
+    /// Fills `tables[i]` with rows of the table of `keys[i]`, from `first_row` on. Does nothing and
+    /// returns false unless every key is on the curve.
     #[must_use]
-    fn build(&self, keys: &[PublicKey], window: u32, tables: &mut [&mut [Entry]]) -> bool;
+    fn build(
+        &self,
+        keys: &[PublicKey],
+        window: u32,
+        first_row: usize,
+        tables: &mut [&mut [Entry]],
+    ) -> bool;
     /// Verifies each job with its key's table. Those tables all have the same window.
     fn verify_warm(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified;
     /// Verifies each job from its compressed key.
@@ -96,11 +102,17 @@ impl<L: Lanes, C: Parameters> Kernel for On<L, C> {
         keys::compress::<C>(C::G)
     }
 
-    fn build(&self, keys: &[PublicKey], window: u32, tables: &mut [&mut [Entry]]) -> bool {
+    fn build(
+        &self,
+        keys: &[PublicKey],
+        window: u32,
+        first_row: usize,
+        tables: &mut [&mut [Entry]],
+    ) -> bool {
         let (points, on_curve) = keys::decompress::<L, C>(keys.len(), &|i| keys[i].words());
         let all_on_curve = !on_curve.contains(&false);
         if all_on_curve {
-            table::build(&points, window, tables);
+            table::build(&points, window, first_row, tables);
         }
         all_on_curve
     }

@@ -5,7 +5,7 @@ use crate::lanes::{Entry, Limbs, Mask, prefetch};
 use crate::point::{Adder, Affine};
 
 /// How many additions share an inversion. More would not fit in the second-level cache.
-pub const ROUND: usize = 2048;
+pub const ROUND: usize = 1024;
 
 /// Sums the terms of `width` vectors of signatures. `picks` has every signature's first term,
 /// then every signature's second, and so on.

@@ -21,6 +21,11 @@ impl Table {
     /// The most entries that all tables together may have.
     pub const REACH: usize = Pick::REACH;
 
+    /// How many rows a table has, and how many entries a row.
+    pub const fn shape(window: u32) -> (usize, usize) {
+        (picks::digits(window), row_length(window))
+    }
+
     pub const fn entries(window: u32) -> usize {
         picks::digits(window) * row_length(window)
     }
@@ -49,12 +54,18 @@ pub fn pick<L: Limbs>(
     );
 }
 
-/// Fills one table for each of the first `tables.len()` lanes of `points`.
-pub fn build<L: Limbs>(points: &[Affine<L>], window: u32, tables: &mut [&mut [Entry]]) {
-    let rows = picks::digits(window);
+/// Fills the rows from `first_row` on of one table for each of the first lanes of `points`.
+pub fn build<L: Limbs>(
+    points: &[Affine<L>],
+    window: u32,
+    first_row: usize,
+    tables: &mut [&mut [Entry]],
+) {
+    let rows = tables[0].len() / row_length(window);
     let mut bases = Vec::with_capacity(points.len() * rows);
     for point in points {
         let mut base = Jacobian::new(*point);
+        base.double(first_row as u32 * window);
         bases.push(base);
         for _ in 1..rows {
             base.double(window);

@@ -10,9 +10,22 @@ mod tables;
 use self::reference::Case;
 use crate::kernel::Kernels;
 use crate::lanes::Isa;
-use crate::{Backend, Engine, Inline, Outcome};
+use crate::{Backend, Engine, Inline, Outcome, Workers};
 
 const ROOMY: usize = 64 << 20;
+
+/// Has work cut up for three workers, and does the pieces last to first.
+struct Backwards;
+
+impl Workers for Backwards {
+    fn count(&self) -> usize {
+        3
+    }
+
+    fn for_each<T: Send>(&self, pieces: &mut [T], work: impl Fn(&mut T) + Sync) {
+        pieces.iter_mut().rev().for_each(work);
+    }
+}
 
 /// A new engine for each back end that runs here, and one for the model of IFMA.
 fn engines(table_memory: usize) -> impl Iterator<Item = Engine> {

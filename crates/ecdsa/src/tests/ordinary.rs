@@ -4,7 +4,7 @@ use ecdsa::elliptic_curve::CurveGroup;
 use ecdsa::elliptic_curve::point::AffineCoordinates;
 
 use super::reference::{Case, Field, PrimeField, Reference, Scalar};
-use super::{ROOMY, assert_exact, engines, on_curves, verify};
+use super::{Backwards, ROOMY, assert_exact, engines, on_curves, verify};
 use crate::{Inline, Job, Outcome, PublicKey};
 
 on_curves!(
@@ -53,9 +53,16 @@ fn a_busy_curve_stays_exact_with_its_wide_table<C: Reference>() {
     let many: Vec<_> = cases.iter().cycle().take(4200).cloned().collect();
     let expected = |cases: &[Case]| cases.iter().map(Case::libraries_accept).collect::<Vec<_>>();
     let (known, strange) = (expected(&cases), expected(&strangers));
-    for mut engine in engines(ROOMY) {
+    let jobs: Vec<_> = many.iter().map(Case::job).collect();
+    let alone = engines(ROOMY).map(|engine| (engine, false));
+    for (mut engine, cut_up) in alone.chain(engines(ROOMY).take(1).map(|engine| (engine, true))) {
         verify(&mut engine, &warm_up);
-        let valid = verify(&mut engine, &many)
+        let outcomes = if cut_up {
+            engine.verify(&jobs, &Backwards)
+        } else {
+            engine.verify(&jobs, &Inline)
+        };
+        let valid = outcomes
             .into_iter()
             .map(|outcome| outcome == Outcome::Valid);
         assert!(valid.eq(known.iter().copied().cycle().take(many.len())));
