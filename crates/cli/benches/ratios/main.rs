@@ -71,8 +71,10 @@ fn main() -> Result<()> {
         peers::processor(),
         peers::openssl_version()?
     );
-    println!("| Workload | Verifier | µs a message | Times OpenSSL | Two threads | Peak MiB |");
-    println!("|---|---|---|---|---|---|");
+    println!(
+        "| Workload | Verifier | µs a message | Times OpenSSL | Two threads | Cores busy | Peak MiB |"
+    );
+    println!("|---|---|---|---|---|---|---|");
     for (name, curve) in WORKLOADS
         .into_iter()
         .filter(|(name, _)| names.contains(name))
@@ -107,15 +109,16 @@ fn compare(name: &str, curve: &str, backends: &[&str], rounds: usize) -> Result<
             openssl / seconds
         )
     };
-    println!("{} | |", row("OpenSSL", openssl));
+    println!("{} | | |", row("OpenSSL", openssl));
     if curve == "ecdsap256" {
-        println!("{} | |", row("aws-lc-rs", aws_lc));
+        println!("{} | | |", row("aws-lc-rs", aws_lc));
     }
     for (backend, [one, two]) in backends.iter().zip(ours) {
         let start = row(backend, one.cpu / workload.messages as f64);
         println!(
-            "{start} {:.2} | {} |",
+            "{start} {:.2} | {:.2} | {} |",
             one.wall / two.wall,
+            two.cpu / two.wall,
             one.peak_bytes.max(two.peak_bytes) >> 20
         );
     }
