@@ -70,7 +70,11 @@ pub struct HashedId8(pub [u8; 8]);
 
 impl fmt::Display for HashedId8 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", u64::from_be_bytes(self.0))
+        // By hand, since a record of every message holds one or two.
+        let digit =
+            |i: usize| b"0123456789abcdef"[usize::from(self.0[i / 2] >> (4 - i % 2 * 4) & 15)];
+        let digits: [u8; 16] = std::array::from_fn(digit);
+        f.pad(str::from_utf8(&digits).expect("ASCII"))
     }
 }
 

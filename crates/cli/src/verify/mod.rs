@@ -7,6 +7,7 @@ mod tally;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::mpsc;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -80,6 +81,7 @@ impl Report<'_> {
                 Source::path(path)
             }
         };
+        let overlap = verifier.threads() > 1 && *format != Format::Text;
         let mut run = verifier.verify_sources(files.iter().map(|path| source(path)));
         // Records on the terminal show the progress themselves, and so does what someone types.
         let typed = files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
@@ -90,12 +92,31 @@ impl Report<'_> {
             progress_bar(run.bytes_total())
         };
 
+        let mut events = std::iter::from_fn(|| Some((run.next()?, run.bytes_read())));
+        if !overlap {
+            return self.follow(events, &progress);
+        }
+        // Writing a record is a fair part of its cost, so the next batch is verified meanwhile.
+        let (sender, receiver) = mpsc::sync_channel(1);
+        std::thread::scope(|scope| {
+            scope.spawn(move || events.all(|event| sender.send(event).is_ok()));
+            self.follow(receiver.into_iter(), &progress)
+        })
+    }
+
+    /// Takes in each event, which comes with the count of bytes read so far.
+    fn follow(
+        &mut self,
+        events: impl Iterator<Item = (Event, u64)>,
+        progress: &ProgressBar,
+    ) -> io::Result<()> {
+        let Arguments { files, format, .. } = self.arguments;
         let mut out = if *format == Format::Csv {
             rows::csv_header()
         } else {
             String::new()
         };
-        while let Some(event) = run.next() {
+        for (event, bytes_read) in events {
             match event {
                 Event::Frames(frames) => {
                     self.tally.add(&frames);
@@ -106,7 +127,7 @@ impl Report<'_> {
                         out.clear();
                     }
                     progress.set_message(grouped(self.tally.frames));
-                    progress.set_position(run.bytes_read());
+                    progress.set_position(bytes_read);
                 }
                 Event::Warning(warning) => progress.suspend(|| match warning.source_index() {
                     Some(i) => complain("warning", format_args!("{}: {warning}", self.names[i])),

@@ -28,6 +28,8 @@ enum Value<'a> {
     /// One of our own names, which needs no escaping.
     Name(&'static str),
     Text(&'a dyn Display),
+    /// Text that is already escaped.
+    Ready(&'a str),
 }
 
 pub fn csv_header() -> String {
@@ -36,9 +38,11 @@ pub fn csv_header() -> String {
 
 /// Appends the rows of `frames`: JSON objects if `json`, or else CSV.
 pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
-    let mut text = String::new();
+    let push_text = if json { push_json } else { push_csv };
+    let (mut text, mut escaped_file) = (String::new(), String::new());
+    push_text(&mut escaped_file, file);
     for frame in frames.iter() {
-        with_values(file, &frame, |values| {
+        with_values(&escaped_file, &frame, |values| {
             for (i, (column, value)) in COLUMNS.iter().zip(values).enumerate() {
                 match (json, i) {
                     (true, 0) => out.extend(["{\"", column, "\":"]),
@@ -48,17 +52,13 @@ pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
                 }
                 match value {
                     Value::Absent => out.push_str(if json { "null" } else { "" }),
-                    Value::Number(number) => _ = write!(out, "{number}"),
+                    Value::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
                     Value::Name(name) if json => out.extend(["\"", name, "\""]),
-                    Value::Name(name) => out.push_str(name),
+                    Value::Name(text) | Value::Ready(text) => out.push_str(text),
                     Value::Text(value) => {
                         text.clear();
                         _ = write!(text, "{value}");
-                        if json {
-                            push_json(out, &text)
-                        } else {
-                            push_csv(out, &text)
-                        }
+                        push_text(out, &text);
                     }
                 }
             }
@@ -68,11 +68,11 @@ pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
 }
 
 /// Hands `write` the frame's value for each of the [`COLUMNS`].
-fn with_values(file: &str, frame: &Frame, write: impl FnOnce([Value; COLUMNS.len()])) {
-    use Value::{Absent, Name, Number, Text};
+fn with_values(escaped_file: &str, frame: &Frame, write: impl FnOnce([Value; COLUMNS.len()])) {
+    use Value::{Absent, Name, Number, Ready, Text};
     let record = frame.record;
     write([
-        Text(&file),
+        Ready(escaped_file),
         Number(frame.number),
         frame.time.as_ref().map_or(Absent, |time| Text(time)),
         Name(record.security().name()),
