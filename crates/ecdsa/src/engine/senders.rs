@@ -9,12 +9,12 @@ use foldhash::HashMap;
 
 use crate::PublicKey;
 
-/// The distinct valid messages that earn a table. Building one costs about as much as six
+/// The distinct valid messages that earn a table. Building one costs about as much as eight
 /// verifications without it.
 const PROOFS: usize = 3;
 /// The tables that can be built at once, as when a receiver starts in dense traffic.
 const BURST: u64 = 512;
-/// After a burst, one table for this many signatures: about a quarter of the time at worst.
+/// After a burst, one table for this many signatures: about a third of the time at worst.
 const SIGNATURES_PER_TABLE: u64 = 16;
 /// A table idle for this long is reused even while there is room, which keeps memory small.
 const STALE: u64 = 1 << 13;
