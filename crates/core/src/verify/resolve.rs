@@ -1,6 +1,8 @@
 //! The second stage: finding the keys that the first could not. It changes the store, so it runs
 //! on one thread, and in steady traffic it has little to do.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::{HashMap, HashSet};
 use roadseal_dot2::{Certificate, HashedId8};
 use roadseal_ecdsa::{Engine, PublicKey, Reconstruction, Workers};
@@ -137,11 +139,12 @@ fn reconstruct(
         .filter_map(|open| open.credential.as_deref())
     {
         if let Key::Implicit(implicit) = &credential.key
+            && let Entry::Vacant(place) = keys.entry(credential.hash)
             && let Some(request) = store
                 .get(implicit.issuer)
                 .and_then(|issuer| request(implicit, issuer))
-            && keys.insert(credential.hash, Key::Invalid).is_none()
         {
+            place.insert(Key::Invalid);
             hashes.push(credential.hash);
             requests.push(request);
         }

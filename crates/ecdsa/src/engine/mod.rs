@@ -182,6 +182,9 @@ impl Engine {
             self.build_generators(&plan, workers);
             self.build_granted(workers);
             self.run(&plan, jobs, outcomes, workers);
+            if waiting.is_empty() {
+                break;
+            }
         }
         self.statistics.repeats += repeats.len() as u64;
         for (repeat, original) in repeats {

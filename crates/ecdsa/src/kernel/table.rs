@@ -27,7 +27,8 @@ impl Table {
     }
 
     pub const fn entries(window: u32) -> usize {
-        picks::digits(window) * row_length(window)
+        let (rows, row_length) = Self::shape(window);
+        rows * row_length
     }
 }
 
