@@ -2,6 +2,14 @@
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;
+#[cfg(feature = "research")]
+mod file;
+mod generate;
+mod inspect;
+#[cfg(feature = "research")]
+mod lab;
+mod pki;
+mod sign;
 mod text;
 mod verify;
 
@@ -22,6 +30,14 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Verify(verify::Arguments),
+    Inspect(inspect::Arguments),
+    Pki(pki::Arguments),
+    Sign(sign::Arguments),
+    Generate(generate::Arguments),
+    #[cfg(feature = "research")]
+    File(file::Arguments),
+    #[cfg(feature = "research")]
+    Lab(lab::Arguments),
 }
 
 /// The exit status.
@@ -38,6 +54,14 @@ fn main() -> ExitCode {
     allocator::bound_retention();
     let status = match Arguments::parse().command {
         Command::Verify(arguments) => verify::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Pki(arguments) => pki::run(&arguments),
+        Command::Sign(arguments) => sign::run(&arguments),
+        Command::Generate(arguments) => generate::run(&arguments),
+        #[cfg(feature = "research")]
+        Command::File(arguments) => file::run(&arguments),
+        #[cfg(feature = "research")]
+        Command::Lab(arguments) => lab::run(&arguments),
     };
     ExitCode::from(status as u8)
 }

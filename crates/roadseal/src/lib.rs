@@ -31,6 +31,9 @@
 
 mod error;
 mod files;
+pub mod generate;
+pub mod pki;
+pub mod sign;
 mod threads;
 mod verifier;
 

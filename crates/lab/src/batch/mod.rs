@@ -1,0 +1,1 @@
+//! What batch verification of ECDSA* signatures costs.

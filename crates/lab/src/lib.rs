@@ -1,0 +1,5 @@
+//! Measures the authentication schemes on the machine at hand.
+
+pub mod batch;
+pub mod measure;
+pub mod operations;

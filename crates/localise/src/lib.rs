@@ -1,0 +1,1 @@
+//! Finds the faulty members of a batch, over any group.

@@ -1,0 +1,1 @@
+//! A test PKI in a folder.

@@ -1,0 +1,1 @@
+//! One interface over the signature schemes, and their key and signature files.

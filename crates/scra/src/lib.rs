@@ -1,0 +1,1 @@
+//! SCRA: signing from a precomputed table.

@@ -1,0 +1,1 @@
+//! Signs V2X messages and issues certificates, with no I/O.
