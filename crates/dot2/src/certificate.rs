@@ -3,8 +3,8 @@
 use crate::canonical::Structure;
 use crate::reader::Reader;
 use crate::{
-    Canonical, Curve, Error, HashAlgorithm, HashedId8, Point, Signature, Time64, Unsupported,
-    Version, v2, v3,
+    Canonical, Curve, Error, HashAlgorithm, HashedId8, Point, Scope, Signature, Time64,
+    Unsupported, Version, v2, v3,
 };
 
 /// A certificate whose every field is well-formed. Nothing in it has been verified.
@@ -60,6 +60,16 @@ impl<'a> Certificate<'a> {
         Canonical::new(self.body, structure, self.body_is_canonical)
     }
 
+    /// Its permissions and region. This reads the certificate again.
+    pub fn scope(&self) -> Scope<'a> {
+        let reader = &mut Reader::new(self.body);
+        match self.version {
+            Version::V2 => v2::to_be_signed_certificate(reader).map(|body| body.scope),
+            Version::V3 => v3::to_be_signed_certificate(reader).map(|body| body.scope),
+        }
+        .expect("these bytes have been read before")
+    }
+
     /// The hash behind its [`HashedId8`], which the certificate's own key picks.
     #[inline]
     pub fn id_hash(&self) -> HashAlgorithm {
@@ -100,14 +110,25 @@ pub enum Issuer {
 /// What a certificate calls its holder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CertificateId<'a> {
-    /// The encoded `LinkageData`, by which a pseudonym can be revoked.
-    Linkage(&'a [u8]),
+    /// The values by which a pseudonym can be revoked.
+    Linkage(Linkage),
     /// A name. It is meant to be UTF-8, which is not checked.
     Name(&'a [u8]),
     /// Bytes that mean something to the issuer.
     Binary(&'a [u8]),
     /// Nothing, or nothing of a known kind.
     None,
+}
+
+/// A `LinkageData`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Linkage {
+    /// `iCert`: the period that the certificate is for.
+    pub period: u16,
+    /// The holder's own linkage value.
+    pub value: [u8; 9],
+    /// The j and the linkage value of a group that the holder is in.
+    pub group: Option<([u8; 4], [u8; 9])>,
 }
 
 /// The instants t with `start <= t < end`.

@@ -1,8 +1,8 @@
 //! IEEE 1609.2 and ETSI TS 103 097 wire formats as borrowed views.
 //!
 //! One set of types describes version 3 (canonical OER, ITU-T X.696) and the
-//! legacy TS 103 097 v1.2.1. Reading allocates nothing, takes time linear in
-//! the input and stays within the stated [`limits`]. There is no cryptography
+//! legacy TS 103 097 v1.2.1. Reading a message allocates nothing, takes time
+//! linear in the input and stays within the stated [`limits`]. There is no cryptography
 //! here: [`Canonical`] hands out the bytes that a verifier must hash.
 //!
 //! ```
@@ -42,8 +42,13 @@ mod canonical;
 mod certificate;
 mod error;
 pub mod limits;
+mod list;
 mod message;
+mod notice;
 mod reader;
+mod region;
+mod scope;
+mod time;
 mod unsupported;
 mod v2;
 mod v3;
@@ -51,8 +56,18 @@ mod values;
 
 pub use algorithm::{Curve, HashAlgorithm, Point, RForm, Signature};
 pub use canonical::Canonical;
-pub use certificate::{Certificate, CertificateId, Chain, ChainIter, Issuer, Key, Validity};
+pub use certificate::{
+    Certificate, CertificateId, Chain, ChainIter, Issuer, Key, Linkage, Validity,
+};
 pub use error::Error;
-pub use message::{Content, Message, Payload, Signed, Signer, Version};
+pub use list::List;
+pub use message::{Content, Extras, Message, Payload, Signed, Signer, Version};
+pub use notice::{
+    Authority, Command, EtsiCrl, IeeeCrl, LinkageSeed, LinkedEntry, Notice, Revoked, Role,
+    TrustList,
+};
+pub use region::{Area, Extent, Position, Rectangle, Region};
+pub use scope::{Grant, Permission, PermissionRange, Scope, Ssp, SspRange, Subjects};
+pub use time::Time64;
 pub use unsupported::Unsupported;
-pub use values::{HashedId8, Location, Psid, Time64};
+pub use values::{HashedId3, HashedId8, Location, Psid};

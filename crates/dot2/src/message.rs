@@ -3,8 +3,8 @@
 use crate::error::Problem;
 use crate::reader::{Event, Reader};
 use crate::{
-    Canonical, Certificate, Chain, Error, HashAlgorithm, HashedId8, Location, Psid, Signature,
-    Time64, Unsupported, v2, v3,
+    Canonical, Certificate, Chain, Error, HashAlgorithm, HashedId3, HashedId8, Location, Psid,
+    Signature, Time64, Unsupported, v2, v3,
 };
 
 /// An `Ieee1609Dot2Data`, or a legacy `SecuredMessage`.
@@ -71,6 +71,8 @@ pub struct Signed<'a> {
     pub expiry_time: Option<Time64>,
     /// Where the sender made the message.
     pub location: Option<Location>,
+    /// The rest of the header.
+    pub extras: Extras<'a>,
     /// What is signed, besides the header.
     pub payload: Payload<'a>,
     /// Who claims to have signed.
@@ -121,6 +123,22 @@ impl<'a> Signed<'a> {
             _ => {}
         }
     }
+}
+
+/// The header fields that few messages have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extras<'a> {
+    /// `p2pcdLearningRequest`: an authority's certificate that the sender lacks.
+    pub learning_request: Option<HashedId3>,
+    /// `missingCrlIdentifier`: the CRACA and series of a revocation list that the sender lacks.
+    pub missing_crl: Option<(HashedId3, u16)>,
+    /// Whether there is a key to encrypt replies with.
+    pub has_encryption_key: bool,
+    /// `inlineP2pcdRequest`, or its legacy counterpart: the [`HashedId3`] bytes of certificates
+    /// that the sender lacks.
+    pub inline_request: Option<&'a [[u8; 3]]>,
+    /// `requestedCertificate`, for [`Certificate::parse`]. It is well-formed.
+    pub requested_certificate: Option<&'a [u8]>,
 }
 
 /// What a signature protects, besides the header.

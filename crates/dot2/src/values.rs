@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use crate::Position;
+use crate::error::Result;
+use crate::reader::Reader;
+
 /// The service that a message belongs to: a PSID in IEEE's words, an ITS-AID in
 /// ETSI's. It displays in decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,25 +48,6 @@ impl fmt::Display for Psid {
     }
 }
 
-/// TAI microseconds since 2004-01-01 00:00:00 UTC. It displays as that count.
-///
-/// Unlike Unix time it counts leap seconds: five between 2004 and 2017.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Time64(pub u64);
-
-impl Time64 {
-    /// The instant of a Time32, which counts whole seconds from the same epoch.
-    pub const fn from_time32(seconds: u32) -> Self {
-        Self(seconds as u64 * 1_000_000)
-    }
-}
-
-impl fmt::Display for Time64 {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// The name of a certificate: the last eight bytes of the hash of its canonical
 /// form. It displays as 16 lower-case hex digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +69,28 @@ impl fmt::Debug for HashedId8 {
     }
 }
 
+/// The last three bytes of a [`HashedId8`]. It displays as six lower-case hex digits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct HashedId3(pub [u8; 3]);
+
+impl HashedId3 {
+    pub(crate) fn read(r: &mut Reader) -> Result<Self> {
+        r.array("HashedId3").map(Self)
+    }
+}
+
+impl From<HashedId8> for HashedId3 {
+    fn from(HashedId8([.., a, b, c]): HashedId8) -> Self {
+        Self([a, b, c])
+    }
+}
+
+impl fmt::Display for HashedId3 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
 /// Where a message was made, as sent: the values may be out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
@@ -96,6 +103,14 @@ pub struct Location {
 }
 
 impl Location {
+    /// The point of the ellipsoid below it.
+    pub fn position(self) -> Position {
+        Position {
+            latitude: self.latitude,
+            longitude: self.longitude,
+        }
+    }
+
     #[inline]
     pub(crate) fn from_bytes(bytes: [u8; 10]) -> Self {
         let [a, b, c, d, e, f, g, h, i, j] = bytes;

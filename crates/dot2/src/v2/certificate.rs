@@ -1,32 +1,33 @@
 //! The legacy `Certificate`.
 
 use super::keys::{point, public_key, signature};
+use super::scope::{permissions, region, services};
 use crate::error::{Problem, Result};
 use crate::limits::MAX_LIST;
 use crate::reader::Reader;
 use crate::{
-    Certificate, CertificateId, HashAlgorithm, HashedId8, Issuer, Key, Time64, Unsupported,
+    Certificate, CertificateId, HashAlgorithm, HashedId8, Issuer, Key, Scope, Time64, Unsupported,
     Validity, Version,
 };
+
+pub(crate) struct ToBeSignedCertificate<'a> {
+    issuer: Issuer,
+    id: CertificateId<'a>,
+    validity: Validity,
+    key: Key<'a>,
+    pub scope: Scope<'a>,
+}
 
 pub(crate) fn certificate<'a>(r: &mut Reader<'a, '_>) -> Result<Certificate<'a>> {
     let (start, patches) = (r.rest(), r.patches);
     r.unsupported = None;
-    r.version(2, "version")?;
-    let issuer = issuer(r)?;
-    r.skip(1, "subject_type")?;
-    let id = match r.vector("subject_name")? {
-        [] => CertificateId::None,
-        name => CertificateId::Name(name),
-    };
-    let key = subject_attributes(r)?;
-    let mut validity = Validity {
-        start: Time64(0),
-        end: Time64(u64::MAX),
-    };
-    r.entries(MAX_LIST, "validity_restrictions", |r| {
-        restriction(r, &mut validity)
-    })?;
+    let ToBeSignedCertificate {
+        issuer,
+        id,
+        validity,
+        key,
+        ..
+    } = to_be_signed_certificate(r)?;
     let body = r.since(start);
     let signature = signature(r)?;
     let certificate = Certificate {
@@ -44,6 +45,34 @@ pub(crate) fn certificate<'a>(r: &mut Reader<'a, '_>) -> Result<Certificate<'a>>
     };
     r.found(&certificate);
     Ok(certificate)
+}
+
+pub(crate) fn to_be_signed_certificate<'a>(
+    r: &mut Reader<'a, '_>,
+) -> Result<ToBeSignedCertificate<'a>> {
+    r.version(2, "version")?;
+    let issuer = issuer(r)?;
+    let subject_type = r.u8("subject_type")?;
+    let id = match r.vector("subject_name")? {
+        [] => CertificateId::None,
+        name => CertificateId::Name(name),
+    };
+    let (key, services) = subject_attributes(r)?;
+    let mut scope = permissions(subject_type, services)?;
+    let mut validity = Validity {
+        start: Time64(0),
+        end: Time64(u64::MAX),
+    };
+    r.entries(MAX_LIST, "validity_restrictions", |r| {
+        restriction(r, &mut validity, &mut scope)
+    })?;
+    Ok(ToBeSignedCertificate {
+        issuer,
+        id,
+        validity,
+        key,
+        scope,
+    })
 }
 
 fn issuer(r: &mut Reader) -> Result<Issuer> {
@@ -66,12 +95,18 @@ fn issuer(r: &mut Reader) -> Result<Issuer> {
     Ok(Issuer::Unsupported(r.note(Unsupported::Issuer(kind))))
 }
 
-/// Walks the attributes and returns the verification key among them.
-fn subject_attributes<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
+/// Walks the attributes and returns the verification key and the list of services among them. A
+/// list with permissions is preferred to one without.
+fn subject_attributes<'a>(r: &mut Reader<'a, '_>) -> Result<(Key<'a>, Option<&'a [u8]>)> {
     let field = "subject_attributes";
-    let (mut key, mut implicit) = (None, None);
+    let (mut key, mut implicit, mut lists) = (None, None, [None; 2]);
     let attributes = r.entries(MAX_LIST, field, |r| {
         let start = r.rest();
+        if let [kind @ (32 | 33), ..] = start {
+            services(r)?;
+            lists[usize::from(kind - 32)].get_or_insert(r.since(start));
+            return Ok(());
+        }
         match r.u8(field)? {
             0 if key.is_some() => Err(r.error(start, "verification_key", Problem::Repeated)),
             0 => public_key(r, "verification_key").map(|read| key = Some(read)),
@@ -81,8 +116,6 @@ fn subject_attributes<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
                 implicit = Some(Key::Unsupported(Unsupported::LegacyImplicit));
                 point(r, "reconstruction_value").map(drop)
             }
-            32 => (r.entries(MAX_LIST, "its_aid_list", |r| r.int_x("its_aid").map(drop))).map(drop),
-            33 => (r.entries(MAX_LIST, "its_aid_ssp_list", its_aid_ssp)).map(drop),
             _ => r.vector(field).map(drop),
         }
     })?;
@@ -92,22 +125,27 @@ fn subject_attributes<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
     if let Key::Unsupported(what) = key {
         r.note(what);
     }
-    Ok(key)
-}
-
-fn its_aid_ssp(r: &mut Reader) -> Result<()> {
-    r.int_x("its_aid")?;
-    r.vector("service_specific_permissions").map(drop)
+    Ok((key, lists[1].or(lists[0])))
 }
 
 /// Every restriction applies, so each one can only narrow `validity`.
-fn restriction(r: &mut Reader, validity: &mut Validity) -> Result<()> {
+fn restriction<'a>(
+    r: &mut Reader<'a, '_>,
+    validity: &mut Validity,
+    scope: &mut Scope<'a>,
+) -> Result<()> {
     let field = "validity_restrictions";
     let kind = r.u8(field)?;
     let start = match kind {
         0 => Time64(0),
         1 | 2 => Time64::from_time32(r.u32("start_validity")?),
-        3 => return region(r),
+        3 => {
+            // A second region would narrow the first, which no one region can express.
+            if region(r)?.is_some_and(|region| scope.region.replace(region).is_some()) {
+                r.note(Unsupported::Restriction(kind));
+            }
+            return Ok(());
+        }
         _ => {
             r.note(Unsupported::Restriction(kind));
             return r.vector(field).map(drop);
@@ -132,21 +170,4 @@ fn duration_in_seconds(r: &mut Reader) -> Result<u64> {
         return Ok(0);
     };
     Ok(unit * u64::from(duration & 0x1fff))
-}
-
-fn region(r: &mut Reader) -> Result<()> {
-    match r.u8("region")? {
-        0 => Ok(()),
-        1 => r.skip(8 + 2, "circular_region"),
-        2 => r.fixed_entries(2 * 8, "rectangular_region"),
-        3 => r.fixed_entries(8, "polygonal_region"),
-        4 => {
-            r.skip(1 + 2, "id_region")?;
-            r.int_x("local_region").map(drop)
-        }
-        other => {
-            r.note(Unsupported::Region(other));
-            r.vector("region").map(drop)
-        }
-    }
 }

@@ -6,8 +6,8 @@ use crate::canonical::Structure;
 use crate::error::{Problem, Result};
 use crate::reader::Reader;
 use crate::{
-    Canonical, Chain, Content, HashAlgorithm, HashedId8, Location, Message, Payload, Psid,
-    Signature, Signed, Signer, Time64, Unsupported, Version, limits,
+    Canonical, Chain, Content, Extras, HashAlgorithm, HashedId3, HashedId8, Location, Message,
+    Payload, Psid, Signature, Signed, Signer, Time64, Unsupported, Version, limits,
 };
 
 const UNSECURED: u8 = 0;
@@ -23,6 +23,7 @@ struct Header<'a> {
     generation_time: Option<Time64>,
     expiry_time: Option<Time64>,
     location: Option<Location>,
+    extras: Extras<'a>,
     signer: Option<Signer<'a>>,
 }
 
@@ -69,6 +70,7 @@ pub(crate) fn message<'a>(r: &mut Reader<'a, '_>) -> Result<Message<'a>> {
                 generation_time: header.generation_time,
                 expiry_time: header.expiry_time,
                 location: header.location,
+                extras: header.extras,
                 payload,
                 unsupported: signer.unsupported().or(external).or(signature.err()),
                 with_others: (r.certificates > 1).then_some(bytes),
@@ -104,7 +106,13 @@ fn header_field<'a>(r: &mut Reader<'a, '_>, header: &mut Header<'a>) -> Result<(
             let location = Location::from_bytes(r.array("generation_location")?);
             header.location.get_or_insert(location);
         }
-        4 => r.fixed_entries(3, "request_unrecognized_certificate")?,
+        4 => {
+            let ids = r.fixed_entries(3, "request_unrecognized_certificate", HashedId3::read)?;
+            header
+                .extras
+                .inline_request
+                .get_or_insert(ids.bytes().as_chunks().0);
+        }
         5 => {
             let psid = Psid(r.int_x("its_aid")?);
             header.psid.get_or_insert(psid);

@@ -6,7 +6,8 @@
 mod certificate;
 mod keys;
 mod message;
+mod scope;
 mod vector;
 
-pub(crate) use certificate::certificate;
+pub(crate) use certificate::{certificate, to_be_signed_certificate};
 pub(crate) use message::message;

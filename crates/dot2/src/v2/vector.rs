@@ -1,8 +1,9 @@
 //! The legacy format's integers and vectors.
 
 use crate::error::{Problem, Result, saturate};
-use crate::limits;
+use crate::list::ReadEntry;
 use crate::reader::{Field, Reader, to_length};
+use crate::{List, limits};
 
 impl<'a> Reader<'a, '_> {
     /// An `IntX`: each leading one-bit announces one more byte.
@@ -45,8 +46,28 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    /// A vector of entries of `size` bytes each.
-    pub(super) fn fixed_entries(&mut self, size: usize, field: Field) -> Result<()> {
-        (self.entries(limits::MAX_LIST, field, |r| r.skip(size, field))).map(drop)
+    /// A vector whose entries are read again when they are wanted.
+    pub(super) fn vector_of<T>(
+        &mut self,
+        field: Field,
+        entry: ReadEntry<'a, T>,
+    ) -> Result<List<'a, T>> {
+        let mut count = 0;
+        let bytes = self.entries(limits::MAX_LIST, field, |r| {
+            count += 1;
+            entry(r).map(drop)
+        })?;
+        Ok(List::new(bytes, count, entry))
+    }
+
+    /// A vector of entries of `size` bytes each, any value of which `entry` accepts.
+    pub(super) fn fixed_entries<T>(
+        &mut self,
+        size: usize,
+        field: Field,
+        entry: ReadEntry<'a, T>,
+    ) -> Result<List<'a, T>> {
+        let bytes = self.entries(limits::MAX_LIST, field, |r| r.skip(size, field))?;
+        Ok(List::new(bytes, bytes.len() / size, entry))
     }
 }

@@ -2,13 +2,13 @@
 
 use super::keys::{hash_algorithm, public_encryption_key, signature, verify_key_indicator};
 use super::oer::EXTENDED;
-use super::permissions::{app_permissions, group_permissions};
+use super::permissions::{grant, permission};
 use super::region::region;
 use crate::error::{Problem, Result};
 use crate::reader::Reader;
 use crate::{
-    Certificate, CertificateId, HashAlgorithm, HashedId8, Issuer, Key, Time64, Unsupported,
-    Validity, Version,
+    Certificate, CertificateId, HashAlgorithm, HashedId3, HashedId8, Issuer, Key, Linkage, Scope,
+    Time64, Unsupported, Validity, Version,
 };
 
 const EXPLICIT: u8 = 0;
@@ -18,6 +18,7 @@ pub(crate) struct ToBeSignedCertificate<'a> {
     id: CertificateId<'a>,
     validity: Validity,
     key: Key<'a>,
+    pub scope: Scope<'a>,
 }
 
 pub(crate) fn certificate<'a>(r: &mut Reader<'a, '_>) -> Result<Certificate<'a>> {
@@ -33,7 +34,9 @@ pub(crate) fn certificate<'a>(r: &mut Reader<'a, '_>) -> Result<Certificate<'a>>
     let issuer = issuer(r)?;
 
     let body_start = r.rest();
-    let ToBeSignedCertificate { id, validity, key } = to_be_signed_certificate(r)?;
+    let ToBeSignedCertificate {
+        id, validity, key, ..
+    } = to_be_signed_certificate(r)?;
     let (body, body_is_canonical) = (r.since(body_start), r.patches == patches);
 
     // The issuer signs neither the type nor the presence of a signature.
@@ -77,23 +80,28 @@ pub(crate) fn to_be_signed_certificate<'a>(
 
     let present = r.u8("toBeSigned")?;
     let id = certificate_id(r)?;
-    r.skip(3, "cracaId")?;
-    r.skip(2, "crlSeries")?;
+    let mut scope = Scope {
+        craca_id: HashedId3(r.array("cracaId")?),
+        crl_series: r.u16("crlSeries")?,
+        ..Scope::default()
+    };
     let validity = validity_period(r)?;
     if present & REGION != 0 {
-        region(r)?;
+        scope.region = Some(region(r)?);
     }
     if present & ASSURANCE_LEVEL != 0 {
         r.skip(1, "assuranceLevel")?;
     }
     if present & APP_PERMISSIONS != 0 {
-        app_permissions(r)?;
+        scope.app = r.list("appPermissions", permission)?;
     }
     if present & ISSUE_PERMISSIONS != 0 {
-        group_permissions(r, "certIssuePermissions")?;
+        const FIELD: &str = "certIssuePermissions";
+        scope.issue = r.list(FIELD, |r| grant(r, FIELD))?;
     }
     if present & REQUEST_PERMISSIONS != 0 {
-        group_permissions(r, "certRequestPermissions")?;
+        const FIELD: &str = "certRequestPermissions";
+        scope.request = r.list(FIELD, |r| grant(r, FIELD))?;
     }
     if present & ENCRYPTION_KEY != 0 {
         public_encryption_key(r)?;
@@ -102,7 +110,12 @@ pub(crate) fn to_be_signed_certificate<'a>(
     if present & EXTENDED != 0 {
         r.skip_extensions("toBeSigned")?;
     }
-    Ok(ToBeSignedCertificate { id, validity, key })
+    Ok(ToBeSignedCertificate {
+        id,
+        validity,
+        key,
+        scope,
+    })
 }
 
 #[inline(always)]
@@ -144,14 +157,17 @@ fn issuer(r: &mut Reader) -> Result<Issuer> {
 fn certificate_id<'a>(r: &mut Reader<'a, '_>) -> Result<CertificateId<'a>> {
     Ok(match r.choice("id")? {
         0 => {
-            let start = r.rest();
             let has_group = r.preamble(1, "linkageData")? != 0;
-            r.skip(2, "iCert")?;
-            r.skip(9, "linkage-value")?;
+            let (period, value) = (r.u16("iCert")?, r.array("linkage-value")?);
+            let mut group = None;
             if has_group {
-                r.skip(4 + 9, "group-linkage-value")?;
+                group = Some((r.array("jValue")?, r.array("group-linkage-value")?));
             }
-            CertificateId::Linkage(r.since(start))
+            CertificateId::Linkage(Linkage {
+                period,
+                value,
+                group,
+            })
         }
         1 => CertificateId::Name(r.octets("name")?),
         2 => CertificateId::Binary(r.octets("binaryId")?),

@@ -8,21 +8,22 @@ use crate::canonical::Structure;
 use crate::error::{Problem, Result, saturate};
 use crate::reader::Reader;
 use crate::{
-    Canonical, Chain, Content, HashedId8, Location, Message, Payload, Psid, Signed, Signer, Time64,
-    Unsupported, Version, limits,
+    Canonical, Chain, Content, Extras, HashedId3, HashedId8, Location, Message, Payload, Psid,
+    Signed, Signer, Time64, Unsupported, Version, limits,
 };
 
 pub(crate) struct ToBeSignedData<'a> {
     payload: Payload<'a>,
     unsupported: Option<Unsupported>,
-    header: HeaderInfo,
+    header: HeaderInfo<'a>,
 }
 
-struct HeaderInfo {
+struct HeaderInfo<'a> {
     psid: Psid,
     generation_time: Option<Time64>,
     expiry_time: Option<Time64>,
     location: Option<Location>,
+    extras: Extras<'a>,
 }
 
 /// `depth` counts the layers of signed data around the message.
@@ -112,6 +113,7 @@ fn signed_message<'a>(
             generation_time: body.header.generation_time,
             expiry_time: body.header.expiry_time,
             location: body.header.location,
+            extras: body.header.extras,
             payload: body.payload,
             unsupported: (hash.unsupported().or(body.unsupported))
                 .or(signer.unsupported())
@@ -156,7 +158,7 @@ fn payload_extensions(r: &mut Reader) -> Result<Option<Unsupported>> {
 }
 
 #[inline(always)]
-fn header_info(r: &mut Reader) -> Result<HeaderInfo> {
+fn header_info<'a>(r: &mut Reader<'a, '_>) -> Result<HeaderInfo<'a>> {
     const GENERATION_TIME: u8 = 0x40;
     const EXPIRY_TIME: u8 = 0x20;
     const LOCATION: u8 = 0x10;
@@ -167,6 +169,7 @@ fn header_info(r: &mut Reader) -> Result<HeaderInfo> {
         generation_time: None,
         expiry_time: None,
         location: None,
+        extras: Extras::default(),
     };
     if present & GENERATION_TIME != 0 {
         header.generation_time = Some(Time64(r.u64("generationTime")?));
@@ -178,47 +181,57 @@ fn header_info(r: &mut Reader) -> Result<HeaderInfo> {
         header.location = Some(Location::from_bytes(r.array("generationLocation")?));
     }
     if present & !(GENERATION_TIME | EXPIRY_TIME | LOCATION) != 0 {
-        rare_header_fields(r, present)?;
+        header.extras = extras(r, present)?;
     }
     Ok(header)
 }
 
-fn rare_header_fields(r: &mut Reader, present: u8) -> Result<()> {
+fn extras<'a>(r: &mut Reader<'a, '_>, present: u8) -> Result<Extras<'a>> {
     const LEARNING_REQUEST: u8 = 0x08;
     const MISSING_CRL: u8 = 0x04;
     const ENCRYPTION_KEY: u8 = 0x02;
 
+    let mut extras = Extras::default();
     if present & LEARNING_REQUEST != 0 {
-        r.skip(3, "p2pcdLearningRequest")?;
+        extras.learning_request = Some(HashedId3(r.array("p2pcdLearningRequest")?));
     }
     if present & MISSING_CRL != 0 {
         let field = "missingCrlIdentifier";
         let preamble = r.preamble(1, field)?;
-        r.skip(3, "cracaId")?;
-        r.skip(2, "crlSeries")?;
+        extras.missing_crl = Some((HashedId3(r.array("cracaId")?), r.u16("crlSeries")?));
         if preamble & EXTENDED != 0 {
             r.skip_extensions(field)?;
         }
     }
     if present & ENCRYPTION_KEY != 0 {
         encryption_key(r)?;
+        extras.has_encryption_key = true;
     }
     if present & EXTENDED != 0 {
-        r.extensions("headerInfo", header_extension)?;
+        r.extensions("headerInfo", |r, index| {
+            header_extension(r, index, &mut extras)
+        })?;
     }
-    Ok(())
+    Ok(extras)
 }
 
-fn header_extension(r: &mut Reader, index: usize) -> Result<()> {
+fn header_extension<'a>(
+    r: &mut Reader<'a, '_>,
+    index: usize,
+    extras: &mut Extras<'a>,
+) -> Result<()> {
     match index {
         0 => {
-            let field = "inlineP2pcdRequest";
-            r.open(field, |r| r.fixed_list(3, field))
+            const FIELD: &str = "inlineP2pcdRequest";
+            let ids = r.open(FIELD, |r| r.fixed_list(3, FIELD, HashedId3::read))?;
+            extras.inline_request = Some(ids.bytes().as_chunks().0);
+            Ok(())
         }
         1 => r.open("requestedCertificate", |r| {
             // Extensions are signed as sent, so the fork keeps its patches to itself.
             let requested = certificate(&mut r.fork())?;
             r.found(&requested);
+            extras.requested_certificate = Some(requested.bytes);
             r.skip(requested.bytes.len(), "requestedCertificate")
         }),
         2 => r.octets("pduFunctionalType").map(drop),

@@ -2,6 +2,8 @@
 
 mod certificate;
 mod encrypted;
+mod etsi_lists;
+mod ieee_crl;
 mod keys;
 mod message;
 mod oer;
@@ -9,4 +11,6 @@ mod permissions;
 mod region;
 
 pub(crate) use certificate::{certificate, to_be_signed_certificate};
+pub(crate) use etsi_lists::etsi_list;
+pub(crate) use ieee_crl::ieee_crl;
 pub(crate) use message::{message, to_be_signed_data};

@@ -1,8 +1,9 @@
 //! The building blocks of the octet encoding rules, ITU-T X.696.
 
 use crate::error::{Problem, Result, saturate};
+use crate::list::ReadEntry;
 use crate::reader::{Field, Reader, to_length};
-use crate::{Error, limits};
+use crate::{Error, List, Time64, limits};
 
 /// The tag byte of a CHOICE's first alternative: context-specific, number 0.
 pub(super) const FIRST_TAG: u8 = 0x80;
@@ -54,6 +55,14 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn integer(&mut self, field: Field) -> Result<u64> {
         let width = self.length(field)?;
         self.number(width, field)
+    }
+
+    /// An INTEGER with no bounds.
+    pub(super) fn signed_integer(&mut self, field: Field) -> Result<i64> {
+        let width = self.length(field)?;
+        let number = self.number(width, field)?;
+        let spare = 64 - 8 * width;
+        Ok((number << spare).cast_signed() >> spare)
     }
 
     /// The preamble of a SEQUENCE that uses `bits` bits of it.
@@ -115,22 +124,52 @@ impl<'a> Reader<'a, '_> {
 
     /// A SEQUENCE OF. Every entry takes a byte or more, so the input bounds the loop.
     #[inline(always)]
-    pub(super) fn list(
-        &mut self,
-        field: Field,
-        mut entry: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        for _ in 0..self.quantity(limits::MAX_LIST, field)? {
+    pub(super) fn list<T>(&mut self, field: Field, entry: ReadEntry<'a, T>) -> Result<List<'a, T>> {
+        let count = self.quantity(limits::MAX_LIST, field)?;
+        let start = self.rest();
+        for _ in 0..count {
             entry(self)?;
         }
-        Ok(())
+        Ok(List::new(self.since(start), count, entry))
     }
 
-    /// A SEQUENCE OF entries of `size` bytes each.
+    /// A SEQUENCE OF entries of `size` bytes each, any value of which `entry` accepts.
     #[inline]
-    pub(super) fn fixed_list(&mut self, size: usize, field: Field) -> Result<()> {
+    pub(super) fn fixed_list<T>(
+        &mut self,
+        size: usize,
+        field: Field,
+        entry: ReadEntry<'a, T>,
+    ) -> Result<List<'a, T>> {
         let count = self.quantity(limits::MAX_LIST, field)?;
-        self.skip(count * size, field)
+        Ok(List::new(self.take(count * size, field)?, count, entry))
+    }
+
+    /// A SEQUENCE OF in a trust list or a revocation list, which only the input bounds.
+    pub(super) fn long_list<T>(
+        &mut self,
+        field: Field,
+        mut entry: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        (0..self.integer(field)?).map(|_| entry(self)).collect()
+    }
+
+    /// An extensible SEQUENCE with no optional field, and no extension that we know.
+    pub(super) fn extensible<T>(
+        &mut self,
+        field: Field,
+        fields: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let is_extended = self.preamble(1, field)? != 0;
+        let value = fields(self)?;
+        if is_extended {
+            self.skip_extensions(field)?;
+        }
+        Ok(value)
+    }
+
+    pub(super) fn time32(&mut self, field: Field) -> Result<Time64> {
+        self.u32(field).map(Time64::from_time32)
     }
 
     /// The extensions of a SEQUENCE. `read` gets the index of each that is

@@ -2,7 +2,8 @@
 
 use roadseal_dot2::limits::MAX_LIST;
 use roadseal_dot2::{
-    Certificate, CertificateId, Curve, HashAlgorithm, HashedId8, Issuer, Key, Point, Unsupported,
+    Certificate, CertificateId, Curve, HashAlgorithm, HashedId8, Issuer, Key, Linkage, Point,
+    Unsupported,
 };
 
 use crate::fixtures::{CERT, Cert, OPTIONAL_FIELDS, bytes, certificate_error};
@@ -74,10 +75,17 @@ fn a_key_is_given_as_sent_and_picks_the_hash_of_the_id() {
 
 #[test]
 fn every_kind_of_id_is_read() {
-    let (single, group) = (bytes("00 07*11"), bytes("80 07*24"));
+    let (period, value) = (0x0707, [7; 9]);
+    let linkage = |group| {
+        CertificateId::Linkage(Linkage {
+            period,
+            value,
+            group,
+        })
+    };
     for (id, expected) in [
-        ("80 00 07*11", CertificateId::Linkage(&single)),
-        ("80 80 07*24", CertificateId::Linkage(&group)),
+        ("80 00 07*11", linkage(None)),
+        ("80 80 07*24", linkage(Some(([7; 4], [7; 9])))),
         ("81 02 6361", CertificateId::Name(b"ca")),
         ("82 01 09", CertificateId::Binary(&[9])),
         ("83", CertificateId::None),

@@ -1,0 +1,170 @@
+//! Trust lists and revocation lists, which travel as the payloads of signed messages.
+
+use crate::reader::Reader;
+use crate::{Certificate, Error, HashedId8, Psid, Time64, v3};
+
+/// What an authority publishes. Nothing in it has been verified.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice<'a> {
+    /// An ETSI TS 102 941 certificate trust list.
+    TrustList(TrustList<'a>),
+    /// An ETSI TS 102 941 certificate revocation list.
+    EtsiCrl(EtsiCrl),
+    /// An IEEE 1609.2 certificate revocation list.
+    IeeeCrl(IeeeCrl),
+}
+
+impl<'a> Notice<'a> {
+    /// The services under which lists are sent: ETSI's two, IEEE's, and the IEEE security
+    /// management service, which some real revocation lists use.
+    pub const PSIDS: [Psid; 4] = [Psid(622), Psid(624), Psid(256), Psid(35)];
+
+    /// Reads the list that fills `payload`. Its kind is found from its content. Unlike a
+    /// message, it takes memory in proportion to its size.
+    ///
+    /// # Errors
+    ///
+    /// The payload is damaged, or no list of a known kind.
+    pub fn parse(payload: &'a [u8]) -> Result<Self, Error> {
+        let read = |list: fn(&mut Reader<'a, '_>) -> Result<Self, Error>| {
+            Reader::new(payload).within(payload.len(), "list", list)
+        };
+        // An IEEE list has its series here, and that can have any value.
+        match payload {
+            [_, 0x84..=0x86, ..] => {
+                read(v3::etsi_list).or_else(|error| read(v3::ieee_crl).map_err(|_| error))
+            }
+            _ => read(v3::ieee_crl),
+        }
+    }
+}
+
+/// A `CtlFormat`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TrustList<'a> {
+    /// Whether it is a trust list manager's list of roots (the ECTL), or else a root's list of
+    /// its authorities.
+    pub of_roots: bool,
+    /// When its successor is due.
+    pub next_update: Time64,
+    /// Whether it stands alone, or else amends the list whose number comes before its own.
+    pub is_full: bool,
+    /// Its number, modulo 256.
+    pub sequence: u8,
+    /// What it says, in order.
+    pub commands: Vec<Command<'a>>,
+}
+
+/// A `CtlCommand`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command<'a> {
+    /// Adds an authority.
+    Add(Box<Authority<'a>>),
+    /// Removes the authority that has this certificate.
+    Delete(HashedId8),
+    /// Adds a distribution centre, with the authorities whose lists it serves.
+    AddCentre(&'a [u8], Vec<HashedId8>),
+    /// Removes the distribution centre at this URL.
+    DeleteCentre(&'a [u8]),
+    /// A command of a later version.
+    Unknown,
+}
+
+/// An entry of a [`TrustList`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Authority<'a> {
+    /// What it is listed as.
+    pub role: Role,
+    /// Its certificate.
+    pub certificate: Certificate<'a>,
+    /// The certificate that ties a root or a manager to its predecessor.
+    pub link: Option<Certificate<'a>>,
+    /// The URLs at which it is reached.
+    pub access_points: Vec<&'a [u8]>,
+}
+
+/// What an [`Authority`] is listed as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A trust list manager.
+    Manager,
+    /// A root.
+    Root,
+    /// An enrolment authority.
+    Enrolment,
+    /// An authorization authority.
+    Authorization,
+}
+
+/// A `ToBeSignedCrl`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EtsiCrl {
+    /// When it was issued.
+    pub this_update: Time64,
+    /// When its successor is due.
+    pub next_update: Time64,
+    /// The revoked certificates.
+    pub entries: Vec<HashedId8>,
+}
+
+/// A `CrlContents`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IeeeCrl {
+    /// With `craca`, the certificates that it is about.
+    pub series: u16,
+    /// The authority on whose behalf it is issued.
+    pub craca: HashedId8,
+    /// When it was issued.
+    pub issue_date: Time64,
+    /// When its successor is due.
+    pub next_crl: Time64,
+    /// How much it matters to a device that cannot keep every list.
+    pub priority: Option<u8>,
+    /// Whether it stands alone, or else adds to earlier ones.
+    pub is_full: bool,
+    /// What it revokes.
+    pub revoked: Revoked,
+}
+
+/// The entries of an [`IeeeCrl`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Revoked {
+    /// Certificates, by their hashes.
+    Hashes {
+        /// The list's number in its series.
+        serial: u32,
+        /// The last ten bytes of each hash, and when that certificate expires.
+        entries: Vec<([u8; 10], Time64)>,
+    },
+    /// Devices or groups, by the seeds of their linkage values.
+    Linked {
+        /// `iRev`: the period that the seeds are of.
+        period: u16,
+        /// The list's number in that period.
+        index: u8,
+        /// The seeds.
+        entries: Vec<LinkedEntry>,
+        /// How many entries have a single seed. They are left out.
+        single_seeds: usize,
+    },
+}
+
+/// A revoked device or group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkedEntry {
+    /// What each of the two linkage authorities has disclosed.
+    pub seeds: [LinkageSeed; 2],
+    /// `iMax`: the last period for which the holder has certificates.
+    pub last_period: u16,
+    /// `jMax`: how many certificates a device has in each period. `None` for a group.
+    pub j_max: Option<u8>,
+}
+
+/// A linkage authority's secret for one device and period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkageSeed {
+    /// The authority's `LaId`.
+    pub authority: [u8; 2],
+    /// The secret.
+    pub seed: [u8; 16],
+}
