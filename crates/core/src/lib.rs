@@ -6,7 +6,9 @@
 #![forbid(unsafe_code)]
 
 mod finding;
+pub mod linkage;
 mod record;
+pub mod region;
 mod verify;
 
 pub use record::{Reason, Record, Security, SignatureStatus, SignerKind, Verdict};

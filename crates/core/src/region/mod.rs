@@ -1,0 +1,163 @@
+//! Whether a point lies in a region, and one region in another.
+//!
+//! Distances and the sides of polygons are geodesics of the WGS-84 ellipsoid. Edges belong to their
+//! regions, to within a millimetre; a coordinate's last digit is worth up to 11. We have no map of
+//! borders, so countries can be compared only with countries.
+
+mod areas;
+mod cells;
+mod geodesic;
+mod polygon;
+
+use roadseal_dot2::{Position, Region};
+
+use self::cells::Cell;
+use self::geodesic::{Point, TOLERANCE};
+use self::polygon::Polygon;
+
+/// The answer to whether something lies inside a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inside {
+    /// It does, wholly.
+    Yes,
+    /// It does not.
+    No,
+    /// It cannot be said.
+    Undecidable,
+}
+
+impl From<bool> for Inside {
+    fn from(inside: bool) -> Self {
+        if inside { Self::Yes } else { Self::No }
+    }
+}
+
+/// Whether `position` lies in `region`. An unknown position, or an ill-formed region, leaves that
+/// undecidable.
+pub fn contains(region: &Region, position: Position) -> Inside {
+    if !position.is_known() {
+        return Inside::Undecidable;
+    }
+    match Shape::of(region) {
+        Some(Shape::Circle(centre, radius)) => {
+            (centre.distance(position.into()) <= radius + TOLERANCE).into()
+        }
+        Some(Shape::Cells(cells)) => cells.iter().any(|it| it.contains(position)).into(),
+        Some(Shape::Polygon(polygon)) => polygon.contains(position.into()).into(),
+        None => Inside::Undecidable,
+    }
+}
+
+/// Whether all of `inner` lies in `outer`. It takes time in proportion to the product of their
+/// [`corners`], some microseconds for each pair.
+pub fn nests<'a>(inner: &Region<'a>, outer: &Region<'a>) -> Inside {
+    use Shape::{Cells, Circle};
+    if inner == outer {
+        return Inside::Yes;
+    }
+    if let (Region::Identified(inner), Region::Identified(outer)) = (inner, outer) {
+        return areas::nest(*inner, *outer);
+    }
+    let (Some(inner), Some(outer)) = (Shape::of(inner), Shape::of(outer)) else {
+        return Inside::Undecidable;
+    };
+    match (&inner, &outer) {
+        (_, Circle(centre, radius)) => inner.reach(*centre) <= radius + TOLERANCE,
+        (_, Cells(cells)) => !cells::gaps(cells).iter().any(|gap| inner.enters(gap)),
+        (Circle(centre, radius), Shape::Polygon(outer)) => {
+            outer.contains(*centre) && outer.keeps_clear(*centre, *radius)
+        }
+        (Cells(cells), Shape::Polygon(outer)) => {
+            (cells.iter()).all(|it| outer.contains(it.centre()) && !outer.crosses(it))
+        }
+        (Shape::Polygon(inner), Shape::Polygon(outer)) => outer.surrounds(inner),
+    }
+    .into()
+}
+
+/// What makes a region illegal, in words that follow "its region". For a polygon it takes time in
+/// proportion to the square of its [`corners`].
+pub fn defect(region: &Region) -> Option<&'static str> {
+    plain_defect(region).or_else(|| match Shape::of(region) {
+        Some(Shape::Polygon(polygon)) if polygon.crosses_itself() => Some("has sides that cross"),
+        _ => None,
+    })
+}
+
+/// A measure of the geometry in a region.
+pub fn corners(region: &Region) -> usize {
+    match region {
+        Region::Circle { .. } => 1,
+        Region::Rectangles(rectangles) => 4 * rectangles.len(),
+        Region::Polygon(corners) => corners.len(),
+        Region::Identified(_) | Region::Unknown => 0,
+    }
+}
+
+fn plain_defect(region: &Region) -> Option<&'static str> {
+    let (known, defect) = match *region {
+        Region::Circle { centre, .. } => (centre.is_known(), None),
+        Region::Rectangles(rectangles) => {
+            let mut corners = rectangles.map(|it| (it.north_west, it.south_east));
+            let is_flat = |(a, b): (Position, Position)| {
+                a.latitude <= b.latitude || a.longitude == b.longitude
+            };
+            let flat = corners.clone().any(is_flat);
+            (
+                corners.all(|(a, b)| a.is_known() && b.is_known()),
+                flat.then_some("has a rectangle that is flat or upside down"),
+            )
+        }
+        Region::Polygon(mut corners) => {
+            let few = (corners.len() < 3).then_some("is a polygon of fewer than three corners");
+            (corners.all(Position::is_known), few)
+        }
+        Region::Identified(_) | Region::Unknown => (true, None),
+    };
+    if known {
+        defect
+    } else {
+        Some("has a coordinate that is unknown or out of range")
+    }
+}
+
+/// A region that geometry can deal with.
+enum Shape {
+    /// A centre, and a radius in metres.
+    Circle(Point, f64),
+    Cells(Vec<Cell>),
+    Polygon(Polygon),
+}
+
+impl Shape {
+    fn of(region: &Region) -> Option<Self> {
+        match *region {
+            _ if plain_defect(region).is_some() => None,
+            Region::Circle { centre, radius } => Some(Self::Circle(centre.into(), radius.into())),
+            Region::Rectangles(all) => Some(Self::Cells(all.flat_map(Cell::split).collect())),
+            Region::Polygon(corners) => Polygon::new(corners.map(Point::from)).map(Self::Polygon),
+            Region::Identified(_) | Region::Unknown => None,
+        }
+    }
+
+    /// How far its furthest point is from `from`, where that is under some thousands of kilometres.
+    fn reach(&self, from: Point) -> f64 {
+        let furthest = |points: &mut dyn Iterator<Item = Point>| {
+            points.map(|point| from.distance(point)).fold(0.0, f64::max)
+        };
+        match self {
+            Self::Circle(centre, radius) => from.distance(*centre) + radius,
+            Self::Cells(cells) => furthest(&mut cells.iter().flat_map(|it| it.extremes(from))),
+            Self::Polygon(polygon) => furthest(&mut polygon.corners().iter().copied()),
+        }
+    }
+
+    /// Whether it has a point in common with the interior of `gap`.
+    fn enters(&self, gap: &Cell) -> bool {
+        match self {
+            Self::Circle(centre, radius) => gap.is_within(*centre, radius - TOLERANCE),
+            Self::Cells(cells) => cells.iter().any(|it| it.overlaps(gap)),
+            Self::Polygon(polygon) => polygon.crosses(gap) || polygon.contains(gap.centre()),
+        }
+    }
+}
