@@ -101,14 +101,8 @@ pub(crate) enum TextFault {
     OddDigits,
     #[error("a row of a dump with offsets; convert the dump with text2pcap")]
     OffsetDump,
-    #[error(
-        "the line is over the limit of {} bytes",
-        crate::limits::MAX_LINE_BYTES
-    )]
-    LongLine,
-    #[error(
-        "the frame is over the limit of {} bytes",
-        crate::limits::MAX_FRAME_BYTES
-    )]
-    LargeFrame,
+    #[error("the line is over the limit of {0} bytes")]
+    LongLine(usize),
+    #[error("the frame is over the limit of {0} bytes")]
+    LargeFrame(usize),
 }

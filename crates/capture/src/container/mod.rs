@@ -13,7 +13,7 @@ mod utf16;
 use std::fmt;
 use std::io::Read;
 
-use crate::limits::MAX_GZIP_DEPTH;
+use crate::limits::{MAX_FRAME_BYTES, MAX_GZIP_DEPTH};
 use crate::{Damage, Frame, Link, OpenError, ReadError, UnixTime};
 use input::Input;
 use sniff::Kind;
@@ -37,6 +37,18 @@ impl<R: Read> Reader<R> {
     ///
     /// When the source fails, is empty, or does not start as a capture does.
     pub fn new(source: R) -> Result<Self, OpenError> {
+        Self::with_frame_limit(source, MAX_FRAME_BYTES)
+    }
+
+    /// As [`new`](Self::new), where a frame of raw or hex input may have up to `bytes`
+    /// bytes, and a line eight times as many. Revocation lists need the room.
+    /// The limits of pcap and pcapng stay as they are.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn with_frame_limit(source: R, bytes: usize) -> Result<Self, OpenError> {
+        let limit = bytes.min(usize::MAX / 16);
         let mut input = Input::new(source);
         let mut gzip_depth = 0;
         let format = loop {
@@ -50,10 +62,10 @@ impl<R: Read> Reader<R> {
                 Kind::Pcapng => break Format::Pcapng(pcapng::Pcapng::open(&mut input)?),
                 Kind::Utf16(order) => {
                     input = input.decoded_from_utf16(order);
-                    break Format::Hex(hex::Hex::open(&mut input)?);
+                    break Format::Hex(hex::Hex::open(&mut input, limit)?);
                 }
-                Kind::Text => break Format::Hex(hex::Hex::open(&mut input)?),
-                Kind::Binary => break Format::Raw(raw::Raw::open(&mut input)?),
+                Kind::Text => break Format::Hex(hex::Hex::open(&mut input, limit)?),
+                Kind::Binary => break Format::Raw(raw::Raw::open(&mut input, limit)?),
             }
         };
         Ok(Self {

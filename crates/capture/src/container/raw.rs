@@ -6,10 +6,11 @@ use super::input::Input;
 use super::{Record, sniff};
 use crate::damage::Problem;
 use crate::layers;
-use crate::limits::MAX_FRAME_BYTES;
 use crate::{Damage, OpenError, ReadError};
 
 pub(super) struct Raw {
+    /// The largest frame, in bytes.
+    limit: usize,
     /// Nothing can be found after an oversized frame, since its end is unknown.
     ended: bool,
     /// A fault in the stream, held back until the whole messages before it are out.
@@ -17,8 +18,9 @@ pub(super) struct Raw {
 }
 
 impl Raw {
-    pub fn open<R: Read>(input: &mut Input<R>) -> Result<Self, OpenError> {
+    pub fn open<R: Read>(input: &mut Input<R>, limit: usize) -> Result<Self, OpenError> {
         let mut raw = Self {
+            limit,
             ended: false,
             fault: None,
         };
@@ -49,9 +51,9 @@ impl Raw {
         let len = extent
             .and_then(|len| Some(len + layers::next_bare(&rest[len..])?))
             .unwrap_or(rest.len());
-        if len > MAX_FRAME_BYTES {
+        if len > self.limit {
             self.ended = true;
-            let damage = Damage::new("raw message", offset, Problem::TooLarge(MAX_FRAME_BYTES));
+            let damage = Damage::new("raw message", offset, Problem::TooLarge(self.limit));
             return Ok(Some(Record::damaged(damage)));
         }
         Ok(Some(Record::bare(input.take(len))))
@@ -60,9 +62,9 @@ impl Raw {
     /// The rest of the stream, up to a byte more than the largest frame.
     fn look_ahead<'a, R: Read>(&mut self, input: &'a mut Input<R>) -> &'a [u8] {
         if self.fault.is_none() {
-            self.fault = input.fill(MAX_FRAME_BYTES + 1).err();
+            self.fault = input.fill(self.limit + 1).err();
         }
         let window = input.window();
-        &window[..window.len().min(MAX_FRAME_BYTES + 1)]
+        &window[..window.len().min(self.limit + 1)]
     }
 }

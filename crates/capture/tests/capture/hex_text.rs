@@ -197,3 +197,29 @@ fn lines_and_frames_over_the_limits_are_damage_and_the_next_is_read() {
     }
     assert_eq!(frames[6].bytes, signed(1));
 }
+
+#[test]
+fn the_frame_limit_can_be_raised_for_raw_and_hex_input() {
+    let limit = 10 * MAX_FRAME_BYTES;
+    for len in [limit, limit + 1] {
+        // Unsecured data with a length of three bytes.
+        let mut message = vec![0x03, 0x80, 0x83];
+        message.extend(&(len as u32 - 6).to_be_bytes()[1..]);
+        message.resize(len, 0xab);
+        let spaced = format!("03 80 {}", hex::encode(&message[2..]));
+        for file in [
+            &message,
+            hex::encode(&message).as_bytes(),
+            spaced.as_bytes(),
+        ] {
+            let mut reader = roadseal_capture::Reader::with_frame_limit(file, limit).unwrap();
+            let frame = reader.next_frame().unwrap().unwrap();
+            match frame.damage {
+                None => assert!(len == limit && frame.bytes == message),
+                Some(damage) => {
+                    assert!(len > limit && damage.to_string().contains(&limit.to_string()));
+                }
+            }
+        }
+    }
+}

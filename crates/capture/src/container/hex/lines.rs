@@ -4,7 +4,6 @@ use std::io::Read;
 
 use crate::ReadError;
 use crate::container::input::Input;
-use crate::limits::MAX_LINE_BYTES;
 
 pub(super) struct Line<'a> {
     /// From 1, as an editor counts.
@@ -15,23 +14,31 @@ pub(super) struct Line<'a> {
     pub too_long: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Lines {
+    /// The longest line, in bytes.
+    limit: usize,
     count: u64,
     rest: Rest,
 }
 
 /// What may remain of the latest line. It is consumed only when the next line
 /// is wanted, because waiting for it would hold back a frame on a live pipe.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Rest {
-    #[default]
     Nothing,
     LineFeed,
     Excess,
 }
 
 impl Lines {
+    pub fn new(limit: usize) -> Self {
+        Self {
+            limit,
+            count: 0,
+            rest: Rest::Nothing,
+        }
+    }
+
     pub fn next<'a, R: Read>(
         &mut self,
         input: &'a mut Input<R>,
@@ -39,17 +46,17 @@ impl Lines {
         self.finish_line(input)?;
         let mut searched = 0;
         loop {
-            let limit = input.window().len().min(MAX_LINE_BYTES + 1);
-            if let Some(end) = line_end(&input.window()[searched..limit]) {
+            let visible = input.window().len().min(self.limit + 1);
+            if let Some(end) = line_end(&input.window()[searched..visible]) {
                 return Ok(Some(self.take(input, searched + end)));
             }
-            searched = limit;
-            if searched > MAX_LINE_BYTES {
+            searched = visible;
+            if searched > self.limit {
                 self.count += 1;
                 self.rest = Rest::Excess;
                 return Ok(Some(Line {
                     number: self.count,
-                    text: input.take(MAX_LINE_BYTES),
+                    text: input.take(self.limit),
                     too_long: true,
                 }));
             }

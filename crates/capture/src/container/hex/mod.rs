@@ -10,13 +10,15 @@ use std::io::Read;
 use super::input::Input;
 use super::{Record, sniff};
 use crate::damage::{Problem, TextFault};
-use crate::limits::{MAX_FRAME_BYTES, MAX_LEADING_LINES};
+use crate::limits::{MAX_FRAME_BYTES, MAX_LEADING_LINES, MAX_LINE_BYTES};
 use crate::{Damage, OpenError, ReadError};
 use lines::{Line, Lines};
 use shape::Role;
 use syntax::Fault;
 
 pub(super) struct Hex {
+    /// The largest frame, in bytes.
+    limit: usize,
     lines: Lines,
     /// The bytes of the latest line.
     bytes: Vec<u8>,
@@ -26,15 +28,16 @@ pub(super) struct Hex {
 
 impl Hex {
     /// Reads up to the first line that shows the text to be V2X data in hex.
-    pub fn open<R: Read>(input: &mut Input<R>) -> Result<Self, OpenError> {
+    pub fn open<R: Read>(input: &mut Input<R>, limit: usize) -> Result<Self, OpenError> {
         let mut hex = Self {
-            lines: Lines::default(),
+            limit,
+            lines: Lines::new(limit * (MAX_LINE_BYTES / MAX_FRAME_BYTES)),
             bytes: Vec::new(),
             held: VecDeque::new(),
         };
         let mut leading = 0;
         while let Some(line) = hex.lines.next(input)? {
-            let result = decode(&line, &mut hex.bytes);
+            let result = decode(&line, limit, &mut hex.bytes);
             let role = match result {
                 Ok(()) if hex.bytes.is_empty() => continue,
                 Err(Fault {
@@ -75,7 +78,7 @@ impl Hex {
                     let Some(line) = self.lines.next(input)? else {
                         return Ok(None);
                     };
-                    match decode(&line, &mut self.bytes) {
+                    match decode(&line, self.limit, &mut self.bytes) {
                         Ok(()) if self.bytes.is_empty() => {}
                         Ok(()) => break,
                         Err(fault) => {
@@ -94,10 +97,8 @@ impl Hex {
         self.lines.finish_line(input)?;
         self.bytes.clear();
         let window = input.window();
-        let digits = syntax::decode_pairs(
-            &window[..window.len().min(2 * MAX_FRAME_BYTES)],
-            &mut self.bytes,
-        );
+        let digits =
+            syntax::decode_pairs(&window[..window.len().min(2 * self.limit)], &mut self.bytes);
         let whole = digits > 0 && matches!(window.get(digits), Some(b'\n' | b'\r'));
         if whole {
             self.lines.take(input, digits);
@@ -107,7 +108,7 @@ impl Hex {
 }
 
 /// On failure, `bytes` holds what came before the fault.
-fn decode(line: &Line<'_>, bytes: &mut Vec<u8>) -> Result<(), Fault> {
+fn decode(line: &Line<'_>, limit: usize, bytes: &mut Vec<u8>) -> Result<(), Fault> {
     bytes.clear();
     if shape::is_dump_row(line.text) {
         return Err(Fault {
@@ -115,11 +116,11 @@ fn decode(line: &Line<'_>, bytes: &mut Vec<u8>) -> Result<(), Fault> {
             kind: TextFault::OffsetDump,
         });
     }
-    syntax::decode_line(line.text, bytes)?;
+    syntax::decode_line(line.text, limit, bytes)?;
     if line.too_long {
         Err(Fault {
             at: line.text.len(),
-            kind: TextFault::LongLine,
+            kind: TextFault::LongLine(line.text.len()),
         })
     } else {
         Ok(())

@@ -1,7 +1,6 @@
 //! One line of hex, in the spellings that people and programs use.
 
 use crate::damage::TextFault;
-use crate::limits::MAX_FRAME_BYTES;
 
 #[derive(Clone, Copy)]
 pub(super) struct Fault {
@@ -10,11 +9,11 @@ pub(super) struct Fault {
     pub kind: TextFault,
 }
 
-/// Appends the bytes that `text` spells, up to a comment or a fault.
-pub(super) fn decode_line(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Fault> {
+/// Appends the bytes that `text` spells, up to a comment or a fault. More than `limit` are a fault.
+pub(super) fn decode_line(text: &[u8], limit: usize, bytes: &mut Vec<u8>) -> Result<(), Fault> {
     let mut at = 0;
     loop {
-        at += decode_spaced_pairs(&text[at..], bytes);
+        at += decode_spaced_pairs(&text[at..], limit, bytes);
         let prefixed = match text[at..] {
             // Exports with a fixed width fill the line with NULs.
             [0, ..] if text[at..].iter().all(|&byte| byte == 0) => return Ok(()),
@@ -35,14 +34,14 @@ pub(super) fn decode_line(text: &[u8], bytes: &mut Vec<u8>) -> Result<(), Fault>
             }
         };
         let group = at + if prefixed { 2 } else { 0 };
-        let room = 2 * (MAX_FRAME_BYTES - bytes.len());
+        let room = 2 * (limit - bytes.len());
         at = group + decode_pairs(&text[group..text.len().min(group + room)], bytes);
         match text[at..] {
             [b'0', b'x' | b'X', ..] if at > group => {}
-            [digit, ..] if is_digit(digit) && bytes.len() == MAX_FRAME_BYTES => {
+            [digit, ..] if is_digit(digit) && bytes.len() == limit => {
                 return Err(Fault {
                     at,
-                    kind: TextFault::LargeFrame,
+                    kind: TextFault::LargeFrame(limit),
                 });
             }
             // `0x3` is a byte. A lone digit without a prefix may have lost its partner.
@@ -102,9 +101,9 @@ pub(super) fn decode_pairs(text: &[u8], bytes: &mut Vec<u8>) -> usize {
 
 /// As [`decode_pairs`], for the usual `03 81` and `03:81`. It counts the separators too.
 #[inline]
-fn decode_spaced_pairs(text: &[u8], bytes: &mut Vec<u8>) -> usize {
+fn decode_spaced_pairs(text: &[u8], limit: usize, bytes: &mut Vec<u8>) -> usize {
     let before = bytes.len();
-    for &[high, low, separator] in text.as_chunks().0.iter().take(MAX_FRAME_BYTES - before) {
+    for &[high, low, separator] in text.as_chunks().0.iter().take(limit - before) {
         let (high, low) = (VALUES[usize::from(high)], VALUES[usize::from(low)]);
         if high | low == NOT_A_DIGIT || !matches!(separator, b' ' | b':') {
             break;
