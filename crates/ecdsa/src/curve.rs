@@ -10,6 +10,8 @@ pub enum Curve {
     P256,
     /// brainpoolP256r1 (RFC 5639).
     BrainpoolP256r1,
+    /// secp256k1 (SEC 2), which research on batch verification favours.
+    Secp256k1,
     /// NIST P-384 (FIPS 186-5).
     P384,
     /// brainpoolP384r1 (RFC 5639).
@@ -18,9 +20,10 @@ pub enum Curve {
 
 impl Curve {
     /// Every curve.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::P256,
         Self::BrainpoolP256r1,
+        Self::Secp256k1,
         Self::P384,
         Self::BrainpoolP384r1,
     ];
@@ -28,7 +31,7 @@ impl Curve {
     /// The length in bytes of a coordinate, a scalar and a digest.
     pub const fn size(self) -> usize {
         match self {
-            Self::P256 | Self::BrainpoolP256r1 => 32,
+            Self::P256 | Self::BrainpoolP256r1 | Self::Secp256k1 => 32,
             Self::P384 | Self::BrainpoolP384r1 => 48,
         }
     }
@@ -36,7 +39,8 @@ impl Curve {
 
 /// y² = x³ + A·x + B, of prime order n < p, with p ≡ 3 (mod 4).
 ///
-/// The kernel computes on the isomorphic curve with A = −3, which (x, y) ↦ (Z²x, Z³y) leads to.
+/// The kernel computes on the *twist*: the isomorphic curve that (x, y) ↦ (Z²x, Z³y) leads to,
+/// whose A is −3 or, where [`Modulus::A_IS_ZERO`], zero.
 pub trait Parameters: Send + Sync + 'static {
     type P: Modulus;
     type N: Modulus;
@@ -50,7 +54,7 @@ pub trait Parameters: Send + Sync + 'static {
 
     const Z2: Words = words::mul_mod(&Self::Z, &Self::Z, &Self::P::VALUE);
     const Z3: Words = words::mul_mod(&Self::Z2, &Self::Z, &Self::P::VALUE);
-    /// B on the curve with A = −3.
+    /// B on the twist.
     const TWISTED_B: Words = {
         let z6 = words::mul_mod(&Self::Z3, &Self::Z3, &Self::P::VALUE);
         words::mul_mod(&z6, &Self::B, &Self::P::VALUE)
@@ -73,6 +77,16 @@ moduli! {
     P256Order = "ffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551";
     BrainpoolPrime = "a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377";
     BrainpoolOrder = "a9fb57dba1eea9bc3e660a909d838d718c397aa3b561a6f7901e0e82974856a7";
+    Secp256k1Order = "fffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141";
+}
+
+#[derive(Clone, Copy)]
+pub struct Secp256k1Prime;
+
+impl Modulus for Secp256k1Prime {
+    const VALUE: Words =
+        from_hex("fffffffffffffffffffffffffffffffffffffffffffffffffffffffefffffc2f");
+    const A_IS_ZERO: bool = true;
 }
 
 pub struct P256;
@@ -106,4 +120,20 @@ impl Parameters for BrainpoolP256r1 {
     ];
     /// Leads to brainpoolP256t1.
     const Z: Words = from_hex("3e2d4bd9597b58639ae7aa669cab9837cf5cf20a2c852d10f655668dfc150ef0");
+}
+
+pub struct Secp256k1;
+
+impl Parameters for Secp256k1 {
+    type P = Secp256k1Prime;
+    type N = Secp256k1Order;
+
+    const CURVE: Curve = Curve::Secp256k1;
+    const A: Words = words::ZERO;
+    const B: Words = [7, 0, 0, 0];
+    const G: [Words; 2] = [
+        from_hex("79be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798"),
+        from_hex("483ada7726a3c4655da4fbfc0e1108a8fd17b448a68554199c47d08ffb10d4b8"),
+    ];
+    const Z: Words = words::ONE;
 }

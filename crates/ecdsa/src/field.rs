@@ -121,6 +121,14 @@ impl<L: Limbs> Fe<L> {
         ))
     }
 
+    /// Gives lane `i` the value of lane `i ^ distance`, for a power of two below the lane count.
+    pub fn exchange(&self, distance: usize) -> Self {
+        Self(L::enter(
+            #[inline(always)]
+            || self.0.exchange(distance),
+        ))
+    }
+
     /// Takes values below p as they are, that is, as Montgomery forms.
     pub fn load(lane: impl Fn(usize) -> Words) -> Self {
         Self(L::enter(
@@ -195,8 +203,7 @@ impl<L: Limbs> Fe<L> {
         // lanes, and a lane of `others` that product without the lane's own factor.
         let (mut group, mut others) = (*self, Self::splat(Self::R3));
         for step in 0..L::LANES.ilog2() {
-            let values = group.store();
-            let neighbours = Self::load(|lane| values[lane ^ 1 << step]);
+            let neighbours = group.exchange(1 << step);
             (group, others) = (group * neighbours, others * neighbours);
         }
         // Inverting x·R as an integer gives 1/(x·R). `others` carries the R³ that mends this.

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::curve::{BrainpoolP256r1, Curve, P256};
+use crate::curve::{BrainpoolP256r1, Curve, P256, Secp256k1};
 use crate::words::{self, Words};
 use crate::{kernel, library};
 
@@ -20,12 +20,40 @@ pub struct Job<'a> {
 }
 
 /// The first half of a signature.
+///
+/// What it says of y lets the signature join a batch equation. Like plain ECDSA's, the outcome
+/// does not depend on whether that is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum R<'a> {
     /// The integer r, which must be below n.
     Scalar(&'a [u8]),
     /// The x of the point R, which must be below p; r is that modulo n.
     Coordinate(&'a [u8]),
+    /// The point R, as an x and the parity of its y.
+    Compressed {
+        /// As in [`R::Coordinate`].
+        x: &'a [u8],
+        /// Whether y is said to be odd.
+        odd: bool,
+    },
+    /// The point R, as both its coordinates.
+    Uncompressed {
+        /// As in [`R::Coordinate`].
+        x: &'a [u8],
+        /// What y is said to be.
+        y: &'a [u8],
+    },
+}
+
+impl<'a> R<'a> {
+    /// r, or the x that it is reduced from.
+    #[inline]
+    pub(crate) fn number(self) -> &'a [u8] {
+        match self {
+            Self::Scalar(r) => r,
+            Self::Coordinate(x) | Self::Compressed { x, .. } | Self::Uncompressed { x, .. } => x,
+        }
+    }
 }
 
 /// The answer to a [`Job`]. Where several failures apply, it is the first listed.
@@ -53,10 +81,11 @@ pub struct Reconstruction {
 }
 
 /// A public key in compressed form. Whether it is on its curve shows when it is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct PublicKey {
     curve: Curve,
     odd: bool,
+    anchored: bool,
     /// Zeros follow on the 256-bit curves.
     x: [u8; 48],
 }
@@ -68,6 +97,7 @@ impl PublicKey {
         let mut key = Self {
             curve,
             odd,
+            anchored: false,
             x: [0; 48],
         };
         (x.len() == curve.size()).then(|| {
@@ -83,9 +113,24 @@ impl PublicKey {
             Curve::BrainpoolP256r1 => {
                 kernel::is_on_curve::<BrainpoolP256r1>(x.as_array()?, y.as_array()?)
             }
+            Curve::Secp256k1 => kernel::is_on_curve::<Secp256k1>(x.as_array()?, y.as_array()?),
             _ => library::is_on_curve(curve, x.as_array()?, y.as_array()?),
         };
         Self::compressed(curve, x, y.last()? & 1 == 1).filter(|_| on_curve)
+    }
+
+    /// The same key, marked with whether it chains to a trust anchor. No key without the mark can
+    /// take the table, the building time or the history of one with it. Equality ignores the mark.
+    #[inline]
+    #[must_use]
+    pub fn anchored(self, anchored: bool) -> Self {
+        Self { anchored, ..self }
+    }
+
+    /// Whether the key is marked as [`anchored`](Self::anchored).
+    #[inline]
+    pub fn is_anchored(&self) -> bool {
+        self.anchored
     }
 
     /// The key's curve.
@@ -113,8 +158,15 @@ impl PublicKey {
     }
 }
 
+impl PartialEq for PublicKey {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.x == other.x && self.curve == other.curve && self.odd == other.odd
+    }
+}
+
 impl Hash for PublicKey {
-    /// Hashes x alone: only four keys can share it.
+    /// Hashes x alone: only six keys can share it.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         let (chunks, _) = self.x().as_chunks();

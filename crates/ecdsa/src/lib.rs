@@ -1,7 +1,7 @@
 //! Many ECDSA verifications at once, one per SIMD lane.
 //!
 //! Give an [`Engine`] a slice of [`Job`]s and it gives each the [`Outcome`] that plain ECDSA
-//! gives. On P-256 and brainpoolP256r1, a key that keeps signing earns a table of its multiples,
+//! gives. On the 256-bit curves, a key that keeps signing earns a table of its multiples,
 //! which turns a verification into 56 point additions and no doubling; other keys take a windowed
 //! ladder in the same lanes. The 384-bit curves go to libraries.
 //!
@@ -15,6 +15,7 @@ mod job;
 mod kernel;
 mod lanes;
 mod library;
+mod own_key;
 mod point;
 #[cfg(test)]
 mod tests;
@@ -25,4 +26,5 @@ pub use backend::{Backend, Error};
 pub use curve::Curve;
 pub use engine::{Engine, Statistics};
 pub use job::{Job, Outcome, PublicKey, R, Reconstruction};
+pub use own_key::OwnKey;
 pub use workers::{Inline, Workers};

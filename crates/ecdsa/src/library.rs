@@ -3,12 +3,18 @@
 use aws_lc_rs::digest::{Digest, SHA384};
 use aws_lc_rs::signature::{ECDSA_P384_SHA384_FIXED, ParsedPublicKey};
 use bp384::BrainpoolP384r1;
+use ecdsa::elliptic_curve::ops::{Invert, LinearCombination, Reduce};
+use ecdsa::elliptic_curve::point::{AffineCoordinates, DecompressPoint};
+use ecdsa::elliptic_curve::{
+    AffinePoint, CurveArithmetic, CurveGroup, FieldBytes, Group, ProjectivePoint, Scalar,
+};
 use ecdsa::signature::hazmat::PrehashVerifier;
-use ecdsa::{Signature, VerifyingKey};
+use ecdsa::{EcdsaCurve, Signature, VerifyingKey};
+use p384::NistP384;
 use ruint::aliases::U384;
 use ruint::uint;
 
-use crate::{Curve, Job, Outcome, R};
+use crate::{Curve, Job, Outcome, PublicKey, R};
 
 const P384_PRIME: U384 = uint!(
     0xfffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffeffffffff0000000000000000ffffffff_U384
@@ -27,11 +33,19 @@ pub fn verify(job: &Job) -> Outcome {
     let Some(signature) = signature(job) else {
         return Outcome::OutOfRange;
     };
-    let sec1 = [&[2 + u8::from(job.key.is_odd())], job.key.x()].concat();
-    match Key::parse(job.key.curve(), &sec1) {
+    match Key::parse(job.key.curve(), &sec1(job.key)) {
         None => Outcome::BadKey,
         Some(key) if key.verifies(job.digest, &signature) => Outcome::Valid,
         Some(_) => Outcome::Mismatch,
+    }
+}
+
+/// Whether the y of R is odd, if the signature is valid.
+pub fn y_is_odd(job: &Job) -> Option<bool> {
+    let signature = signature(job)?;
+    match job.key.curve() {
+        Curve::P384 => y_is_odd_on::<NistP384>(job, &signature),
+        _ => y_is_odd_on::<BrainpoolP384r1>(job, &signature),
     }
 }
 
@@ -67,6 +81,28 @@ impl Key {
     }
 }
 
+fn y_is_odd_on<C>(job: &Job, signature: &[u8]) -> Option<bool>
+where
+    C: EcdsaCurve + CurveArithmetic<AffinePoint: DecompressPoint<C>>,
+{
+    let reduce = |bytes: &FieldBytes<C>| <Scalar<C> as Reduce<FieldBytes<C>>>::reduce(bytes);
+    let odd = u8::from(job.key.is_odd()).into();
+    let key = AffinePoint::<C>::decompress(&job.key.x().try_into().ok()?, odd).into_option()?;
+    let (r, s) = Signature::<C>::from_slice(signature).ok()?.split_scalars();
+    let (e, inverse) = (reduce(&job.digest.try_into().ok()?), *s.invert_vartime());
+    let terms = [
+        (ProjectivePoint::<C>::generator(), e * inverse),
+        (key.into(), *r * inverse),
+    ];
+    // Infinity is given an x of zero, which no r equals.
+    let point = ProjectivePoint::<C>::lincomb_vartime(&terms).to_affine();
+    (reduce(&point.x()) == *r).then(|| point.y_is_odd().into())
+}
+
+fn sec1(key: &PublicKey) -> Vec<u8> {
+    [&[2 + u8::from(key.is_odd())], key.x()].concat()
+}
+
 /// r ‖ s, if both are in range.
 fn signature(job: &Job) -> Option<Vec<u8>> {
     let (p, n) = match job.key.curve() {
@@ -77,7 +113,7 @@ fn signature(job: &Job) -> Option<Vec<u8>> {
     number(job.digest)?;
     let r = match job.r {
         R::Scalar(r) => number(r)?,
-        R::Coordinate(x) => match number(x)? {
+        point => match number(point.number())? {
             x if (n..p).contains(&x) => x.wrapping_sub(n),
             x => x,
         },

@@ -2,15 +2,17 @@
 //! cuts the work into pieces for the kernels.
 
 mod arena;
+mod building;
 mod senders;
 
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt};
 
-use self::arena::{Arena, GENERATOR_WINDOW, SENDER_WINDOW};
+use self::arena::Arena;
+use self::building::Generator;
 use self::senders::{Round, Route, Senders};
-use crate::kernel::{Kernel, Kernels, Table, Tables, Verified};
+use crate::kernel::{Kernel, Kernels, Verified};
 use crate::{Backend, Curve, Error, Job, Outcome, PublicKey, Reconstruction, Workers, library};
 
 /// The most jobs planned together, which bounds the planning's memory.
@@ -19,9 +21,6 @@ const BATCH: usize = 1 << 14;
 const WARM_PIECE: usize = 512;
 const COLD_PIECE: usize = 128;
 const LIBRARY_PIECE: usize = 4;
-/// A curve's generator gets its wide table, which takes a millisecond or more to build, once this
-/// many signatures have come. Until then it has one like a sender's.
-const BUSY: u64 = 4096;
 
 /// Verifies signatures, and keeps tables for the keys that it meets often.
 pub struct Engine {
@@ -47,13 +46,6 @@ pub struct Statistics {
     pub redone: u64,
     /// Tables built for senders.
     pub tables_built: u64,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Generator {
-    signatures: u64,
-    /// Of the table that is built, if any.
-    window: Option<u32>,
 }
 
 /// A job's position in its batch, and its key's slot if it is warm.
@@ -179,7 +171,9 @@ impl Engine {
             plan.warm
                 .iter_mut()
                 .for_each(|members| group_by_slot(members));
-            self.build_generators(&plan, workers);
+            for (i, curve) in Kernels::CURVES.into_iter().enumerate() {
+                self.expect(curve, plan.warm[i].len() + plan.cold[i].len(), workers);
+            }
             self.build_granted(workers);
             self.run(&plan, jobs, outcomes, workers);
             if waiting.is_empty() {
@@ -189,59 +183,6 @@ impl Engine {
         self.statistics.repeats += repeats.len() as u64;
         for (repeat, original) in repeats {
             outcomes[repeat as usize] = outcomes[original as usize];
-        }
-    }
-
-    fn build_generators(&mut self, plan: &Plan, workers: &impl Workers) {
-        for (i, curve) in Kernels::CURVES.into_iter().enumerate() {
-            let (kernel, generator) = (self.kernel(curve), &mut self.generators[i]);
-            generator.signatures += (plan.warm[i].len() + plan.cold[i].len()) as u64;
-            let window = match generator.signatures {
-                0 => continue,
-                1..BUSY => SENDER_WINDOW,
-                _ => GENERATOR_WINDOW,
-            };
-            if generator.window.replace(window) != Some(window) {
-                let table = self
-                    .arena
-                    .tables_mut([Arena::generator(i, window)])
-                    .remove(0);
-                // Each piece repeats the doublings below its rows, so only a wide table is cut up.
-                let (rows, row_length) = Table::shape(window);
-                let rows = if window == SENDER_WINDOW {
-                    rows
-                } else {
-                    rows.div_ceil(workers.count())
-                };
-                let mut pieces: Vec<_> = table.chunks_mut(rows * row_length).enumerate().collect();
-                workers.for_each(&mut pieces, |(i, piece)| {
-                    let built =
-                        kernel.build(&[kernel.generator()], window, *i * rows, &mut [piece]);
-                    assert!(built, "the generator is on its curve");
-                });
-            }
-        }
-    }
-
-    fn build_granted(&mut self, workers: &impl Workers) {
-        let granted = self.senders.take_granted();
-        self.statistics.tables_built += granted.len() as u64;
-        for curve in Kernels::CURVES {
-            let kernel = self.kernel(curve);
-            let granted = granted.iter().filter(|(_, key)| key.curve() == curve);
-            let keys: Vec<_> = granted.clone().map(|(_, key)| *key).collect();
-            let mut tables = self
-                .arena
-                .tables_mut(granted.map(|(slot, _)| Arena::slot(*slot)));
-            // The keys of a piece share their doublings, one in each lane.
-            let length = piece_length(keys.len(), kernel.lanes(), 1, workers);
-            let mut pieces: Vec<_> = keys.chunks(length).zip(tables.chunks_mut(length)).collect();
-            workers.for_each(&mut pieces, |(keys, tables)| {
-                assert!(
-                    kernel.build(keys, SENDER_WINDOW, 0, tables),
-                    "a key that has signed is on its curve"
-                );
-            });
         }
     }
 
@@ -309,21 +250,16 @@ impl Engine {
                 redone: 0,
             };
         };
-        let curve = piece.curve as usize;
-        let window = self.generators[curve]
-            .window
-            .expect("built before the round");
-        let tables = Tables {
-            entries: self.arena.entries(),
-            generator: Arena::generator(curve, window),
-        };
+        let tables = self.tables(piece.curve);
         if piece.warm {
-            kernel.verify_warm(
-                tables,
-                &members
-                    .map(|(job, slot)| (job, Arena::slot(slot)))
-                    .collect::<Vec<_>>(),
-            )
+            let jobs: Vec<_> = members
+                .map(|(job, slot)| (job, Arena::slot(slot)))
+                .collect();
+            if jobs.len() <= few(kernel.lanes()) {
+                kernel.verify_few(tables, &jobs)
+            } else {
+                kernel.verify_warm(tables, &jobs)
+            }
         } else {
             kernel.verify_cold(tables, &members.map(|(job, _)| job).collect::<Vec<_>>())
         }
@@ -331,6 +267,15 @@ impl Engine {
 
     fn kernel(&self, curve: Curve) -> &'static dyn Kernel {
         self.kernels.get(curve).expect("a 256-bit curve")
+    }
+}
+
+/// The most signatures with tables that are faster without affine additions, as measured.
+fn few(lanes: usize) -> usize {
+    match lanes {
+        1 => 2,
+        2..=4 => 12,
+        _ => 32,
     }
 }
 

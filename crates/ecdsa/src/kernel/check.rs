@@ -34,6 +34,15 @@ pub const KNOWN: [Known; Kernels::CURVES.len()] = [
         r: from_hex("103fa097b055c3eb490d032df87a683d06a28c0830230ef96452b8932f39166b"),
         s: from_hex("1baca1d4ac28d2876f4aa6b0b8ce5b1b33847921ff75167321dedc67b19d9b9d"),
     },
+    Known {
+        key: (
+            from_hex("7f23aed1bf31a45ca1f200fa33c250d8a4c2d1270edbff1944744529305b2bdc"),
+            false,
+        ),
+        digest: from_hex("20e18dd9752c4dd88526af94b8865bc2df5c78b743102279a8ebad9a4fd0327c"),
+        r: from_hex("f4d2108561558e3b2065e68df563efa6228f064640ff0bca8f7e95bba2833522"),
+        s: from_hex("19ab471448c156c6506f75d3be549664d74477a72bb8a9a82a7f6c7109873e46"),
+    },
 ];
 
 /// Small tables keep the check well under a millisecond.
@@ -75,7 +84,9 @@ pub fn passes(kernel: &dyn Kernel, known: &Known) -> bool {
         generator,
     };
     let with_table: Vec<_> = jobs.iter().map(|&job| (job, table)).collect();
+    let last_two = jobs.len() - 2;
     kernel.verify_warm(tables, &with_table).outcomes == expected
+        && kernel.verify_few(tables, &with_table[last_two..]).outcomes == expected[last_two..]
         && kernel.verify_cold(tables, &jobs).outcomes == expected
 }
 

@@ -25,7 +25,7 @@ pub fn compress<C: Parameters>([x, y]: [Words; 2]) -> PublicKey {
         .expect("a 256-bit curve")
 }
 
-/// The generator, on the curve with A = −3.
+/// The generator, on the twist.
 pub fn generator<L: Lanes, C: Parameters>() -> Affine<Base<L, C>> {
     let ([x, y], [z2, z3]) = (
         C::G.map(|value| Fe::from_integers(|_| value)),
@@ -37,7 +37,7 @@ pub fn generator<L: Lanes, C: Parameters>() -> Affine<Base<L, C>> {
     }
 }
 
-/// The points, on the curve with A = −3, of `count` compressed keys, and whether each key is on
+/// The points, on the twist, of `count` compressed keys, and whether each key is on
 /// its curve. One that is not gets the generator in its place.
 pub fn decompress<L: Lanes, C: Parameters>(
     count: usize,
@@ -91,11 +91,7 @@ pub fn reconstruct<L: Lanes, C: Parameters>(
     {
         sum.add(&issuers[i]);
         sums.push(if sum.z.zero_lanes() == 0 {
-            Projective {
-                x: sum.x * sum.z,
-                y: sum.y,
-                z: sum.z * sum.z * sum.z,
-            }
+            Projective::new(sum)
         } else {
             let scalars = |lane: usize| [scalars[i * lanes + lane], words::ONE];
             Projective::combination(twisted_b::<L, C>(), [points[i], issuers[i]], &scalars)
@@ -126,7 +122,7 @@ pub fn reconstruct<L: Lanes, C: Parameters>(
     keys
 }
 
-/// Z² and Z³, which take x and y to the curve with A = −3.
+/// Z² and Z³, which take x and y to the twist.
 pub fn twist<L: Lanes, C: Parameters>() -> [Fe<Base<L, C>>; 2] {
     const {
         [

@@ -1,6 +1,8 @@
 //! ECDSA's equation for a batch of signatures on one curve and one back end.
 
 mod check;
+mod few;
+mod inputs;
 mod keys;
 mod ladder;
 mod picks;
@@ -11,9 +13,9 @@ mod verify;
 use std::marker::PhantomData;
 
 pub use keys::is_on_curve;
-pub use table::Table;
+pub use table::{Multiples, Table};
 
-use crate::curve::{BrainpoolP256r1, Curve, P256, Parameters};
+use crate::curve::{BrainpoolP256r1, Curve, P256, Parameters, Secp256k1};
 use crate::lanes::{Entry, Isa, Lanes, Limbs, Visitor};
 use crate::{Job, Outcome, PublicKey, Reconstruction};
 
@@ -47,8 +49,12 @@ pub trait Kernel: Send + Sync {
     ) -> bool;
     /// Verifies each job with its key's table. Those tables all have the same window.
     fn verify_warm(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified;
+    /// The same, faster for too few jobs to repay the inversions of affine additions.
+    fn verify_few(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified;
     /// Verifies each job from its compressed key.
     fn verify_cold(&self, tables: Tables, jobs: &[&Job]) -> Verified;
+    /// Whether the y of R is odd, if the signature is valid. The tables are G's and the key's.
+    fn y_is_odd(&self, tables: [Multiples; 2], job: &Job) -> Option<bool>;
     /// `None` for a point that is off the curve, and for a sum at infinity.
     fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>>;
 }
@@ -58,7 +64,7 @@ pub trait Kernel: Send + Sync {
 pub struct Kernels([&'static dyn Kernel; Kernels::CURVES.len()]);
 
 impl Kernels {
-    pub const CURVES: [Curve; 2] = [Curve::P256, Curve::BrainpoolP256r1];
+    pub const CURVES: [Curve; 3] = [Curve::P256, Curve::BrainpoolP256r1, Curve::Secp256k1];
 
     pub fn of(isa: Isa) -> Self {
         struct Instantiate;
@@ -69,6 +75,7 @@ impl Kernels {
                 Kernels([
                     &On::<L, P256>(PhantomData),
                     &On::<L, BrainpoolP256r1>(PhantomData),
+                    &On::<L, Secp256k1>(PhantomData),
                 ])
             }
         }
@@ -121,8 +128,16 @@ impl<L: Lanes, C: Parameters> Kernel for On<L, C> {
         verify::warm::<L, C>(tables, jobs)
     }
 
+    fn verify_few(&self, tables: Tables, jobs: &[(&Job, Table)]) -> Verified {
+        verify::few::<L, C>(tables, jobs)
+    }
+
     fn verify_cold(&self, tables: Tables, jobs: &[&Job]) -> Verified {
         verify::cold::<L, C>(tables, jobs)
+    }
+
+    fn y_is_odd(&self, tables: [Multiples; 2], job: &Job) -> Option<bool> {
+        verify::y_is_odd::<L, C>(tables, job)
     }
 
     fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>> {

@@ -5,6 +5,8 @@
 //! digits of k/2, rounded down, with the top bit of the last one set. An even k is replaced by
 //! the odd n − k, and every sign flipped.
 
+use std::hint::select_unpredictable;
+
 use crate::field::mask;
 use crate::lanes::{Entry, Limbs};
 use crate::point::Affine;
@@ -18,9 +20,23 @@ impl Pick {
     /// The most entries that picks can tell apart.
     pub const REACH: usize = 1 << 31;
 
+    /// What the plain digit in the low `window` bits picks among the odd multiples at `start`.
+    #[inline(always)]
+    pub fn new(start: u32, bits: u32, window: u32) -> Self {
+        let top_bit = 1 << (window - 1);
+        let negative = u32::from(bits & top_bit == 0);
+        let multiple = (bits ^ negative.wrapping_neg()) & (top_bit - 1);
+        Self((start + multiple) << 1 | negative)
+    }
+
     #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize >> 1
+    }
+
+    #[inline(always)]
+    pub fn is_negative(self) -> bool {
+        self.0 & 1 == 1
     }
 
     /// The points that one pick for each lane names.
@@ -28,13 +44,23 @@ impl Pick {
     pub fn gather<L: Limbs>(picks: &[Self], entries: &[Entry]) -> Affine<L> {
         let picks = &picks[..L::LANES];
         let points = Affine::gather(|lane| &entries[picks[lane].index()]);
-        points.negate(mask::<L>(|lane| picks[lane].0 & 1 == 1))
+        points.negate(mask::<L>(|lane| picks[lane].is_negative()))
     }
 }
 
 /// How many digits a scalar has.
 pub const fn digits(window: u32) -> usize {
     256usize.div_ceil(window as usize)
+}
+
+/// The plain digits of a scalar below `order`, less the top bit of the last, and the mask that
+/// flips each digit's sign if the scalar is even.
+#[inline(always)]
+pub fn halve(scalar: &Words, order: &Words) -> (Words, u32) {
+    let even = scalar[0] & 1 == 0;
+    let [a, b, c, d] = select_unpredictable(even, words::sub(order, scalar).0, *scalar);
+    let half = [(a, b), (b, c), (c, d), (d, 0)].map(|(low, high)| low >> 1 | high << 63);
+    (half, u32::from(even).wrapping_neg())
 }
 
 /// Appends the picks of `scalars`, which are below `order`: every scalar's lowest digit, then
@@ -54,18 +80,17 @@ pub fn recode<L: Limbs>(
     let count = scalars.len();
     let (mut columns, mut flips) = (vec![0u32; 10 * count], vec![0u32; count]);
     for (j, scalar) in scalars.iter().enumerate() {
-        let even = scalar[0] & 1 == 0;
-        let odd = std::hint::select_unpredictable(even, words::sub(order, scalar).0, *scalar);
-        flips[j] = even.into();
+        let half;
+        (half, flips[j]) = halve(scalar, order);
         for i in 0..8 {
-            columns[i * count + j] = (odd[i / 2] >> (i % 2 * 32)) as u32;
+            columns[i * count + j] = (half[i / 2] >> (i % 2 * 32)) as u32;
         }
     }
     let first = picks.len();
     picks.resize(first + digits(window) * count, Pick(0));
     let top_bit = 1 << (window - 1);
     for (i, picks) in picks[first..].chunks_exact_mut(count).enumerate() {
-        let (word, shift) = ((1 + i * window as usize) / 32, (1 + i as u32 * window) % 32);
+        let (word, shift) = (i * window as usize / 32, i as u32 * window % 32);
         let (low, high) = columns[word * count..].split_at(count);
         let forced = if i + 1 == digits(window) { top_bit } else { 0 };
         let inputs = low.iter().zip(high).zip(starts).zip(&flips);
@@ -75,9 +100,7 @@ pub fn recode<L: Limbs>(
             move || {
                 for (pick, (((low, high), start), flip)) in picks.iter_mut().zip(inputs) {
                     let bits = low >> shift | high << 1 << (31 - shift) | forced;
-                    let negative = u32::from(bits & top_bit == 0);
-                    let multiple = (bits ^ negative.wrapping_neg()) & (top_bit - 1);
-                    *pick = Pick((start + row + multiple) << 1 | (negative ^ flip));
+                    *pick = Pick::new(start + row, bits ^ flip, window);
                 }
             },
         );

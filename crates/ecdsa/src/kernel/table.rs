@@ -30,6 +30,20 @@ impl Table {
         let (rows, row_length) = Self::shape(window);
         rows * row_length
     }
+
+    pub fn within(self, entries: &[Entry]) -> Multiples<'_> {
+        Multiples {
+            entries: &entries[self.start as usize..],
+            window: self.window,
+        }
+    }
+}
+
+/// A table, by the entries from its start on.
+#[derive(Clone, Copy)]
+pub struct Multiples<'a> {
+    pub entries: &'a [Entry],
+    pub window: u32,
 }
 
 pub const fn row_length(window: u32) -> usize {

@@ -158,6 +158,13 @@ impl Vector for Ymm {
             lanes
         ))))
     }
+
+    #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        let (halves, flip) = (cast([0u32, 1, 2, 3, 4, 5, 6, 7]), 2 * distance as i32);
+        let sources = avx2!(_mm256_xor_si256(halves, _mm256_set1_epi32(flip)));
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, sources)))
+    }
 }
 
 /// Transposes a 4 × 4 matrix of words.

@@ -109,6 +109,16 @@ impl Vector for Zmm {
     fn replace(self, lanes: Mask, other: Self) -> Self {
         Self(avx512!(_mm512_mask_mov_epi64(self.0, lanes as u8, other.0)))
     }
+
+    #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        let (lanes, flip) = (
+            cast([0u64, 1, 2, 3, 4, 5, 6, 7]),
+            Self::splat(distance as u64),
+        );
+        let sources = avx512!(_mm512_xor_si512(lanes, flip.0));
+        Self(avx512!(_mm512_permutexvar_epi64(sources, self.0)))
+    }
 }
 
 impl Ifma for Zmm {

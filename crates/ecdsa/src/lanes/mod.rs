@@ -51,6 +51,8 @@ pub type Entry = [Words; 2];
 /// A prime between 2^255 and 2^256.
 pub trait Modulus: Copy + Send + Sync + 'static {
     const VALUE: Words;
+    /// For a prime of coordinates: whether its curve has A = 0, and not −3.
+    const A_IS_ZERO: bool = false;
 }
 
 /// [`Self::LANES`] integers modulo a prime p.
@@ -95,6 +97,8 @@ pub trait Limbs: Copy + Send + Sync + 'static {
     fn negate(&self, lanes: Mask) -> Self;
     /// Takes the given lanes from `other`.
     fn replace(&self, lanes: Mask, other: &Self) -> Self;
+    /// Gives lane `i` the value of lane `i ^ distance`, for a power of two below the lane count.
+    fn exchange(&self, distance: usize) -> Self;
 
     /// `self·other/R`, less at most two subtrahends.
     fn mul_sub<const N: usize>(&self, other: &Self, subtrahends: [&Self; N]) -> Self;
@@ -105,6 +109,17 @@ pub trait Limbs: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn mul_sub_square(&self, other: &Self, root: &Self) -> Self {
         self.mul_sub(other, [&root.square_sub([])])
+    }
+}
+
+/// Runs a multiplication: inline for speed, but out of line where its assertions and overflow
+/// checks would make every copy slow to compile.
+#[inline(always)]
+fn multiplication<L: Limbs>(code: impl FnOnce() -> L) -> L {
+    if cfg!(debug_assertions) {
+        L::enter(code)
+    } else {
+        code()
     }
 }
 

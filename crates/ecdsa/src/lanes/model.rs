@@ -82,6 +82,10 @@ impl Vector for Model {
     fn replace(self, lanes: Mask, other: Self) -> Self {
         Self::from_fn(|i| [self, other][(lanes >> i & 1) as usize].0[i])
     }
+
+    fn exchange(self, distance: usize) -> Self {
+        Self::from_fn(|i| self.0[i ^ distance])
+    }
 }
 
 impl Ifma for Model {
@@ -99,9 +103,5 @@ impl Ifma for Model {
 
     fn look_up(self, table: &[u64; 8]) -> Self {
         Self::from_fn(|i| table[self.0[i] as usize])
-    }
-
-    fn multiplication<R>(code: impl FnOnce() -> R) -> R {
-        Self::enter(code)
     }
 }

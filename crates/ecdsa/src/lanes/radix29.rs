@@ -125,6 +125,11 @@ impl<M: Modulus> Limbs for Element<M> {
         Self::checked(vector::replace(self.0, lanes, &other.0), -1..2)
     }
 
+    #[inline(always)]
+    fn exchange(&self, distance: usize) -> Self {
+        Self::checked(vector::exchange(self.0, distance), -1..2)
+    }
+
     /// Operand scanning, with the Montgomery steps interleaved: nine columns are live at a time,
     /// and they stay in registers.
     #[inline(always)]
@@ -388,7 +393,7 @@ fn carry_biased(mut limbs: [Ymm; 9]) -> [Ymm; 9] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::curve::{BrainpoolOrder, BrainpoolPrime, P256Order, P256Prime};
+    use crate::curve::*;
     use crate::lanes::tests::{check_extremes, extreme_limbs, value_of};
 
     #[test]
@@ -413,5 +418,7 @@ mod tests {
         check::<P256Order>();
         check::<BrainpoolPrime>();
         check::<BrainpoolOrder>();
+        check::<Secp256k1Prime>();
+        check::<Secp256k1Order>();
     }
 }

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::vector::{self, Ifma};
-use super::{Entry, Lanes, Limbs, Mask, Modulus};
+use super::{Entry, Lanes, Limbs, Mask, Modulus, multiplication};
 use crate::words::{self, Words};
 
 const WIDTH: u32 = 52;
@@ -104,11 +104,16 @@ impl<V: Ifma, M: Modulus> Limbs for Element<V, M> {
         Self::checked(vector::replace(self.0, lanes, &other.0), 2)
     }
 
+    #[inline(always)]
+    fn exchange(&self, distance: usize) -> Self {
+        Self::checked(vector::exchange(self.0, distance), 2)
+    }
+
     /// Factors: below 4p. Subtrahends and result: below 2p.
     #[inline(always)]
     fn mul_sub<const N: usize>(&self, other: &Self, subtrahends: [&Self; N]) -> Self {
         debug_assert!(self.below(4) && other.below(4));
-        V::multiplication(
+        multiplication(
             #[inline(always)]
             || {
                 let (a, b) = (&self.0, &other.0);
@@ -126,7 +131,7 @@ impl<V: Ifma, M: Modulus> Limbs for Element<V, M> {
     #[inline(always)]
     fn square_sub<const N: usize>(&self, subtrahends: [&Self; N]) -> Self {
         debug_assert!(self.below(4));
-        V::multiplication(
+        multiplication(
             #[inline(always)]
             || {
                 let a = &self.0;
@@ -276,7 +281,7 @@ fn carry<V: Ifma>(mut limbs: [V; 5]) -> [V; 5] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::curve::{BrainpoolOrder, BrainpoolPrime, P256Order, P256Prime};
+    use crate::curve::*;
     use crate::lanes::model::Model;
     use crate::lanes::tests::{check_extremes, extreme_limbs, value_of};
     use crate::lanes::vector::Vector;
@@ -301,5 +306,7 @@ mod tests {
         check::<P256Order>();
         check::<BrainpoolPrime>();
         check::<BrainpoolOrder>();
+        check::<Secp256k1Prime>();
+        check::<Secp256k1Order>();
     }
 }

@@ -5,7 +5,7 @@
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
-use super::{Entry, Lanes, Limbs, Mask, Modulus};
+use super::{Entry, Lanes, Limbs, Mask, Modulus, multiplication};
 use crate::words::{self, Words};
 
 pub struct Portable;
@@ -84,41 +84,55 @@ impl<M: Modulus> Limbs for Element<M> {
         Self::checked(select(lanes & 1 == 1, &other.0, &self.0))
     }
 
+    fn exchange(&self, _: usize) -> Self {
+        unreachable!("one lane has no neighbour")
+    }
+
     #[inline(always)]
     fn mul_sub<const N: usize>(&self, other: &Self, subtrahends: [&Self; N]) -> Self {
-        let mut product = [0u64; 8];
-        unroll!(i in [0, 1, 2, 3] {
-            let (row, top) = times_word(&other.0, self.0[i]);
-            let mut carry = false;
-            unroll!(j in [0, 1, 2, 3] {
-                (product[i + j], carry) = product[i + j].carrying_add(row[j], carry);
-            });
-            product[i + 4] = top + u64::from(carry);
-        });
-        Self::finish(product, subtrahends)
+        multiplication(
+            #[inline(always)]
+            || {
+                let mut product = [0u64; 8];
+                unroll!(i in [0, 1, 2, 3] {
+                    let (row, top) = times_word(&other.0, self.0[i]);
+                    let mut carry = false;
+                    unroll!(j in [0, 1, 2, 3] {
+                        (product[i + j], carry) = product[i + j].carrying_add(row[j], carry);
+                    });
+                    product[i + 4] = top + u64::from(carry);
+                });
+                Self::finish(product, subtrahends)
+            },
+        )
     }
 
     #[inline(always)]
     fn square_sub<const N: usize>(&self, subtrahends: [&Self; N]) -> Self {
-        let (a, mut product) = (&self.0, [0u64; 8]);
-        unroll!(i in [0, 1, 2] {
-            let mut carry = 0;
-            unroll!(j in [1, 2, 3] {
-                if i < j {
-                    (product[i + j], carry) = a[i].carrying_mul_add(a[j], product[i + j], carry);
-                }
-            });
-            product[i + 4] = carry;
-        });
-        unroll!(i in [7, 6, 5, 4, 3, 2, 1] { product[i] = product[i] << 1 | product[i - 1] >> 63; });
-        let mut carry = false;
-        unroll!(i in [0, 1, 2, 3] {
-            let (low, high) = a[i].carrying_mul(a[i], 0);
-            (product[2 * i], carry) = product[2 * i].carrying_add(low, carry);
-            (product[2 * i + 1], carry) = product[2 * i + 1].carrying_add(high, carry);
-        });
-        debug_assert!(!carry);
-        Self::finish(product, subtrahends)
+        multiplication(
+            #[inline(always)]
+            || {
+                let (a, mut product) = (&self.0, [0u64; 8]);
+                unroll!(i in [0, 1, 2] {
+                    let mut carry = 0;
+                    unroll!(j in [1, 2, 3] {
+                        if i < j {
+                            (product[i + j], carry) = a[i].carrying_mul_add(a[j], product[i + j], carry);
+                        }
+                    });
+                    product[i + 4] = carry;
+                });
+                unroll!(i in [7, 6, 5, 4, 3, 2, 1] { product[i] = product[i] << 1 | product[i - 1] >> 63; });
+                let mut carry = false;
+                unroll!(i in [0, 1, 2, 3] {
+                    let (low, high) = a[i].carrying_mul(a[i], 0);
+                    (product[2 * i], carry) = product[2 * i].carrying_add(low, carry);
+                    (product[2 * i + 1], carry) = product[2 * i + 1].carrying_add(high, carry);
+                });
+                debug_assert!(!carry);
+                Self::finish(product, subtrahends)
+            },
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use crypto_bigint::{NonZero, U256};
 use sha2::{Digest, Sha256};
 
 use super::{Isa, Lanes, Limbs, MAX_LANES, Modulus, Visitor};
-use crate::curve::{BrainpoolOrder, BrainpoolPrime, P256Order, P256Prime};
+use crate::curve::*;
 use crate::field::Fe;
 use crate::words::{self, Words};
 
@@ -22,6 +22,8 @@ fn on_every_field(check: impl Check) {
             C::run::<L::Limbs<P256Order>>();
             C::run::<L::Limbs<BrainpoolPrime>>();
             C::run::<L::Limbs<BrainpoolOrder>>();
+            C::run::<L::Limbs<Secp256k1Prime>>();
+            C::run::<L::Limbs<Secp256k1Order>>();
         }
     }
     Isa::all().for_each(|isa| isa.visit(EachModulus(check)));

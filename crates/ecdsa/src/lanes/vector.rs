@@ -29,6 +29,8 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn negative(self) -> Mask;
     /// Takes the given lanes from `other`.
     fn replace(self, lanes: Mask, other: Self) -> Self;
+    /// See [`Limbs::exchange`](super::Limbs::exchange).
+    fn exchange(self, distance: usize) -> Self;
 }
 
 /// What the 52-bit field needs besides.
@@ -41,12 +43,6 @@ pub trait Ifma: Vector {
     fn shr_signed(self, bits: u32) -> Self;
     /// Replaces each lane, which must be below 8, by that element of `table`.
     fn look_up(self, table: &[u64; 8]) -> Self;
-
-    /// Runs a multiplication. Real instructions want it inlined; a model's would be enormous.
-    #[inline(always)]
-    fn multiplication<R>(code: impl FnOnce() -> R) -> R {
-        code()
-    }
 }
 
 /// One vector per word, from one value per lane.
@@ -107,6 +103,15 @@ pub fn replace<V: Vector, const N: usize>(
 ) -> [V; N] {
     for i in 0..N {
         limbs[i] = limbs[i].replace(lanes, other[i]);
+    }
+    limbs
+}
+
+/// Exchanges the lanes of every limb.
+#[inline(always)]
+pub fn exchange<V: Vector, const N: usize>(mut limbs: [V; N], distance: usize) -> [V; N] {
+    for limb in &mut limbs {
+        *limb = limb.exchange(distance);
     }
     limbs
 }
@@ -237,6 +242,15 @@ impl<V: Vector> Vector for Twice<V> {
         let high = self.1.replace(lanes >> V::LANES, other.1);
         Self(self.0.replace(lanes, other.0), high)
     }
+
+    #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        if distance == V::LANES {
+            Self(self.1, self.0)
+        } else {
+            Self(self.0.exchange(distance), self.1.exchange(distance))
+        }
+    }
 }
 
 impl<V: Ifma> Ifma for Twice<V> {
@@ -245,10 +259,5 @@ impl<V: Ifma> Ifma for Twice<V> {
         fn add_high(a, b;);
         fn shr_signed(; bits: u32);
         fn look_up(; table: &[u64; 8]);
-    }
-
-    #[inline(always)]
-    fn multiplication<R>(code: impl FnOnce() -> R) -> R {
-        V::multiplication(code)
     }
 }

@@ -2,7 +2,7 @@
 //! costs five products and a square.
 
 use crate::field::Fe;
-use crate::lanes::{Entry, Limbs, Mask};
+use crate::lanes::{Entry, Limbs, Mask, Modulus};
 
 /// Never the point at infinity.
 #[derive(Clone, Copy)]
@@ -41,7 +41,12 @@ impl<L: Limbs> Affine<L> {
             #[inline(always)]
             || {
                 for (point, inverse) in points.iter_mut().zip(&inverses) {
-                    let slope = point.x.squared_less([&one]).three_halves().times(inverse);
+                    let third = if L::Modulus::A_IS_ZERO {
+                        point.x.squared()
+                    } else {
+                        point.x.squared_less([&one])
+                    };
+                    let slope = third.three_halves().times(inverse);
                     point.cross(&slope, &{ point.x });
                 }
             },

@@ -2,7 +2,7 @@
 
 use super::Affine;
 use crate::field::Fe;
-use crate::lanes::Limbs;
+use crate::lanes::{Limbs, Mask, Modulus};
 
 /// The point (x/z², y/z³).
 ///
@@ -23,15 +23,19 @@ impl<L: Limbs> Jacobian<L> {
     /// Doubles `count` times, at four products and four squares each.
     ///
     /// Taking the slope's numerator as 3/2·(x² − z⁴) leaves no other small multiple to compute.
+    /// With A = 0 it is 3/2·x², which saves a product.
     pub fn double(&mut self, count: u32) {
         L::enter(
             #[inline(always)]
             || {
                 for _ in 0..count {
                     // Where it can be, a product is followed by one that does not wait for it.
-                    let zz = self.z.squared();
-                    let yy = self.y.squared();
-                    let difference = self.x.minus(&zz).times(&self.x.plus(&zz));
+                    let (yy, difference) = if L::Modulus::A_IS_ZERO {
+                        (self.y.squared(), self.x.squared())
+                    } else {
+                        let zz = self.z.squared();
+                        (self.y.squared(), self.x.minus(&zz).times(&self.x.plus(&zz)))
+                    };
                     let xyy = self.x.times(&yy);
                     let slope = difference.three_halves();
                     self.x.set(&slope.squared_less([&xyy, &xyy]));
@@ -63,6 +67,40 @@ impl<L: Limbs> Jacobian<L> {
                     .set(&rise.times_less(&own_x.minus(&self.x), [&own_y]));
             },
         );
+    }
+
+    /// Adds to each lane the one at this distance, as [`Fe::exchange`] pairs them. A pair shares
+    /// the work of bringing its points to one z, so this is eight products and three squares.
+    pub fn fold(&mut self, distance: usize) {
+        let other_z = self.z.exchange(distance);
+        L::enter(
+            #[inline(always)]
+            || {
+                let zz = other_z.squared();
+                let zy = other_z.times(&self.y);
+                let z = other_z.times(&self.z);
+                let (x, y) = (self.x.times(&zz), zy.times(&zz));
+                let (other_x, other_y) = (x.exchange(distance), y.exchange(distance));
+                let (run, rise) = (other_x.minus(&x), other_y.minus(&y));
+                let run2 = run.squared();
+                self.z.set(&run.times(&z));
+                let own_x = x.times(&run2);
+                let other_x = own_x.exchange(distance);
+                let own_y = other_x.minus(&own_x).times(&y);
+                self.x.set(&rise.squared_less([&own_x, &other_x]));
+                self.y
+                    .set(&rise.times_less(&own_x.minus(&self.x), [&own_y]));
+            },
+        );
+    }
+
+    /// Takes the given lanes from `other`.
+    pub fn replace(&self, lanes: Mask, other: &Self) -> Self {
+        Self {
+            x: self.x.replace(lanes, &other.x),
+            y: self.y.replace(lanes, &other.y),
+            z: self.z.replace(lanes, &other.z),
+        }
     }
 
     /// Converts every point with one inversion. No z may be zero.

@@ -1,4 +1,4 @@
-//! Points on a curve with A = −3, one in each lane, in the three coordinate systems that the
+//! Points on a curve with A = −3 or A = 0, one in each lane, in the three coordinate systems that the
 //! kernel uses.
 
 mod affine;

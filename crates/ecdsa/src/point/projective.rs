@@ -1,8 +1,8 @@
 //! Projective points with a complete addition law, for the sums that the fast formulas cannot do.
 
-use super::Affine;
+use super::{Affine, Jacobian};
 use crate::field::{Fe, mask};
-use crate::lanes::Limbs;
+use crate::lanes::{Limbs, Modulus};
 use crate::words::{self, Words};
 
 /// The point (x/z, y/z), or infinity where z is zero.
@@ -14,6 +14,14 @@ pub struct Projective<L> {
 }
 
 impl<L: Limbs> Projective<L> {
+    pub fn new(Jacobian { x, y, z }: Jacobian<L>) -> Self {
+        Self {
+            x: x * z,
+            y,
+            z: z * z * z,
+        }
+    }
+
     /// `k₀·P₀ + k₁·P₁` on the curve with this `b`, for any scalars and any points on it.
     pub fn combination(
         b: Fe<L>,
@@ -46,16 +54,19 @@ impl<L: Limbs> Projective<L> {
     }
 
     /// The law of Renes, Costello and Batina, "Complete addition formulas for prime order
-    /// elliptic curves", with A = −3. It holds for equal points, opposite points and infinity.
-    fn add(&self, other: &Self, b: Fe<L>) -> Self {
+    /// elliptic curves". It holds for equal points, opposite points and infinity.
+    pub fn add(&self, other: &Self, b: Fe<L>) -> Self {
         let triple = |value: Fe<L>| value + value + value;
         let (xx, yy, zz) = (self.x * other.x, self.y * other.y, self.z * other.z);
         let xy = self.x * other.y + self.y * other.x;
         let yz = self.y * other.z + self.z * other.y;
         let xz = self.x * other.z + self.z * other.x;
-        let u = triple(b * zz - xz);
-        let v = triple(b * xz - xx - triple(zz));
-        let w = triple(xx - zz);
+        let [u, v, w] = if L::Modulus::A_IS_ZERO {
+            [b * zz, b * xz, xx]
+        } else {
+            [b * zz - xz, b * xz - xx - triple(zz), xx - zz]
+        }
+        .map(triple);
         let (more, less) = (yy + u, yy - u);
         Self {
             x: xy * less - yz * v,

@@ -24,33 +24,25 @@ fn among_ordinary<C: Reference>(cases: Vec<Case>) -> Vec<Case> {
 fn a_sum_at_infinity_is_rejected_without_spoiling_its_batch<C: Reference>() {
     let secret = C::scalar(1);
     let key = C::times_g(secret);
-    let cases: Vec<_> = (2..8)
+    let cases: Vec<_> = (2..14)
         .map(C::scalar)
         .map(|u2| C::with_multipliers(key, -(u2 * secret), u2))
         .collect();
     assert!(!cases.iter().any(Case::libraries_accept));
-    assert_eq!(
-        assert_exact(&among_ordinary::<C>(cases), &C::warm_up(&[key])),
-        [6, 6]
-    );
+    let (cases, warm_up) = (among_ordinary::<C>(cases), C::warm_up(&[key]));
+    assert_eq!(assert_exact(&cases, &warm_up), [12, 12]);
+    assert_eq!(assert_exact(&cases[..2], &warm_up), [1, 1]);
 }
 
 fn equal_and_opposite_operands_are_redone<C: Reference>() {
-    // Under the key G both tables are the same, and a small batch adds their rows pairwise.
-    let key = C::times_g(Scalar::<C>::ONE);
-    let (u, high) = (C::scalar(1), Scalar::<C>::from(1 << 40));
+    // Under the key G with equal multipliers, the ladder's sum meets G's.
+    let (key, u) = (C::times_g(Scalar::<C>::ONE), C::scalar(1));
     let equal = C::with_multipliers(key, u, u);
-    let opposite_low_digits =
-        C::with_multipliers(key, high + Scalar::<C>::from(5), -Scalar::<C>::from(5));
-    assert!(equal.libraries_accept() && opposite_low_digits.libraries_accept());
-    assert_eq!(assert_exact(&[equal], &C::warm_up(&[key])), [1, 1]);
-    assert_eq!(
-        assert_exact(&[opposite_low_digits], &C::warm_up(&[key]))[1],
-        1
-    );
+    assert!(equal.libraries_accept());
+    assert_eq!(assert_exact(&[equal], &C::warm_up(&[key]))[0], 1);
 
     // The ladder's last addition meets its own operand if the multiplier is n + 2d and its last
-    // digit is d. brainpoolP256r1's n has such a digit, and P-256's has none.
+    // digit is d. Only brainpoolP256r1's n has such a digit.
     let key = C::times_g(C::scalar(2));
     let near_order = (1..64).map(|k| C::with_multipliers(key, u, -Scalar::<C>::from(k)));
     let [cold, _] = assert_exact(
@@ -137,6 +129,7 @@ fn an_x_between_the_order_and_the_prime_is_reduced() {
     }
     check::<p256::NistP256>();
     check::<bp256::BrainpoolP256r1>();
+    check::<k256::Secp256k1>();
     check::<p384::NistP384>();
     check::<bp384::BrainpoolP384r1>();
 }

@@ -3,6 +3,7 @@
 mod exceptional;
 mod nist;
 mod ordinary;
+mod own_key;
 mod reconstruction;
 mod reference;
 mod tables;
@@ -72,7 +73,7 @@ fn assert_exact(cases: &[Case], warm_up: &[Case]) -> [u64; 2] {
         .map(|(memory, warm)| engines(memory).map(|e| check(e, warm)).min().unwrap())
 }
 
-/// Makes two tests of each generic function, one for each curve of the kernel.
+/// Makes three tests of each generic function, one for each curve of the kernel.
 macro_rules! on_curves {
     ($($test:ident),*) => {$(
         mod $test {
@@ -84,6 +85,11 @@ macro_rules! on_curves {
             #[test]
             fn brainpool() {
                 super::$test::<bp256::BrainpoolP256r1>();
+            }
+
+            #[test]
+            fn secp256k1() {
+                super::$test::<k256::Secp256k1>();
             }
         }
     )*};

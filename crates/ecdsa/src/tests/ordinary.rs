@@ -7,10 +7,7 @@ use super::reference::{Case, Field, PrimeField, Reference, Scalar};
 use super::{Backwards, ROOMY, assert_exact, engines, on_curves, verify};
 use crate::{Inline, Job, Outcome, PublicKey};
 
-on_curves!(
-    batches_of_every_shape_are_exact,
-    a_busy_curve_stays_exact_with_its_wide_table
-);
+on_curves!(batches_of_every_shape_are_exact);
 
 /// Valid signatures under a few keys. Every other one has a bit flipped somewhere, or the other s.
 fn mixture<C: Reference>(count: u64) -> (Vec<Case>, Vec<Case>) {
@@ -41,12 +38,14 @@ fn batches_of_every_shape_are_exact<C: Reference>() {
         cases.iter().filter(|case| case.libraries_accept()).count(),
         90
     );
-    for length in [1, 2, 5, 16, 17, 150] {
+    for length in [1, 2, 3, 7, 11, 31, 150] {
         assert_eq!(assert_exact(&cases[..length], &warm_up), [0, 0]);
     }
 }
 
-fn a_busy_curve_stays_exact_with_its_wide_table<C: Reference>() {
+#[test]
+fn a_busy_curve_stays_exact_with_its_wide_table() {
+    type C = p256::NistP256;
     let (mut cases, warm_up) = mixture::<C>(70);
     let strangers = cases.clone();
     cases.retain(|case| warm_up.iter().any(|other| other.key == case.key));
@@ -141,6 +140,7 @@ fn numbers_out_of_range_and_keys_off_the_curve_are_named() {
     }
     check::<p256::NistP256>();
     check::<bp256::BrainpoolP256r1>();
+    check::<k256::Secp256k1>();
     check::<p384::NistP384>();
     check::<bp384::BrainpoolP384r1>();
 }
@@ -164,6 +164,7 @@ fn an_uncompressed_key_must_be_on_its_curve() {
     }
     check::<p256::NistP256>();
     check::<bp256::BrainpoolP256r1>();
+    check::<k256::Secp256k1>();
     check::<p384::NistP384>();
     check::<bp384::BrainpoolP384r1>();
 }

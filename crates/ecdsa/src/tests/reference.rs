@@ -1,4 +1,4 @@
-//! Test signatures, made with RustCrypto and judged by RustCrypto and AWS-LC.
+//! Test signatures, made with RustCrypto and judged by RustCrypto, AWS-LC and libsecp256k1.
 
 use aws_lc_rs::digest::{Digest as LcDigest, SHA256, SHA384};
 use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED, ECDSA_P384_SHA384_FIXED, UnparsedPublicKey};
@@ -85,6 +85,15 @@ pub trait Reference:
             .collect()
     }
 
+    /// u₁·G + u₂·Q, which is the R of a valid signature.
+    fn point(case: &Case) -> AffinePoint<Self> {
+        let key = Self::lift(case.key.x(), case.key.is_odd()).unwrap();
+        let [e, r, s] = [&case.digest, &case.r, &case.s]
+            .map(|number| Scalar::<Self>::reduce(&Self::bytes(number)));
+        let inverse = s.invert().unwrap();
+        (Self::times_g(e * inverse) + key * (r * inverse)).to_affine()
+    }
+
     fn accepts(case: &Case) -> bool {
         let signature = Signature::<Self>::from_scalars(Self::bytes(&case.r), Self::bytes(&case.s));
         Self::lift(case.key.x(), case.key.is_odd())
@@ -101,6 +110,10 @@ impl Reference for p256::NistP256 {
 
 impl Reference for bp256::BrainpoolP256r1 {
     const CURVE: Curve = Curve::BrainpoolP256r1;
+}
+
+impl Reference for k256::Secp256k1 {
+    const CURVE: Curve = Curve::Secp256k1;
 }
 
 impl Reference for p384::NistP384 {
@@ -134,7 +147,8 @@ impl Case {
         self
     }
 
-    /// RustCrypto's verdict. AWS-LC, which has the NIST curves only, must agree with it.
+    /// RustCrypto's verdict. AWS-LC, which has the NIST curves only, must agree with it. On
+    /// secp256k1 the verdict is libsecp256k1's.
     pub fn libraries_accept(&self) -> bool {
         let (accepted, aws) = match self.key.curve() {
             Curve::P256 => (
@@ -145,6 +159,7 @@ impl Case {
                 p384::NistP384::accepts(self),
                 Some((&ECDSA_P384_SHA384_FIXED, &SHA384)),
             ),
+            Curve::Secp256k1 => (self.libsecp256k1_accepts().is_some(), None),
             Curve::BrainpoolP256r1 => (bp256::BrainpoolP256r1::accepts(self), None),
             Curve::BrainpoolP384r1 => (bp384::BrainpoolP384r1::accepts(self), None),
         };
@@ -161,5 +176,16 @@ impl Case {
             );
         }
         accepted
+    }
+
+    fn libsecp256k1_accepts(&self) -> Option<()> {
+        use secp256k1::{Message, PublicKey, ecdsa::Signature};
+        let sec1 = [&[2 + u8::from(self.key.is_odd())], self.key.x()].concat();
+        let mut signature = Signature::from_compact(&[&self.r[..], &self.s].concat()).ok()?;
+        // It refuses a high s, which is a rule of Bitcoin and not of ECDSA.
+        signature.normalize_s();
+        let digest = Message::from_digest(*self.digest.as_array()?);
+        let key = PublicKey::from_slice(&sec1).ok()?;
+        signature.verify(digest, &key).ok()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::reference::{Case, Reference};
 use super::{ROOMY, verify};
-use crate::{Engine, Outcome};
+use crate::{Curve, Engine, Inline, Outcome};
 
 type C = p256::NistP256;
 
@@ -82,4 +82,20 @@ fn a_departed_sender_gives_up_its_table_and_its_signatures_stay_exact() {
         verify(&mut engine, &[crossed, first[0].clone()]),
         [Outcome::Mismatch, Outcome::Valid]
     );
+}
+
+#[test]
+fn deferred_tables_are_built_only_when_asked_for() {
+    let mut engine = Engine::new(None, ROOMY).unwrap();
+    engine.prepare(Curve::P256, &Inline);
+    engine.defer_tables();
+    let crowd: Vec<_> = (1..=3).flat_map(|seed| sender(seed, 5)).collect();
+    assert_eq!(run(&mut engine, &crowd), (0, 0));
+    assert_eq!(engine.build_tables(2, &Inline), 2);
+    assert_eq!(run(&mut engine, &crowd), (2, 10));
+    assert_eq!(
+        [2, 2].map(|most| engine.build_tables(most, &Inline)),
+        [1, 0]
+    );
+    assert_eq!(run(&mut engine, &crowd[14..]), (3, 11));
 }

@@ -1,0 +1,83 @@
+//! The scalars of a verification: r, u₁ = e/s and u₂ = r/s.
+
+use super::Scalar;
+use crate::curve::Parameters;
+use crate::field::Fe;
+use crate::lanes::{Lanes, Limbs, Modulus, prefetch};
+use crate::words::{self, Words};
+use crate::{Job, Outcome, R};
+
+/// The scalars of some signatures, padded to whole vectors.
+pub struct Inputs {
+    pub r: Vec<Words>,
+    pub u1: Vec<Words>,
+    pub u2: Vec<Words>,
+    /// For each signature, `OutOfRange` or else `Mismatch`.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Inputs {
+    pub fn new<'a, L: Lanes, C: Parameters>(
+        count: usize,
+        job: &dyn Fn(usize) -> &'a Job<'a>,
+    ) -> Self {
+        let lanes = Scalar::<L, C>::LANES;
+        let padded = count.next_multiple_of(lanes);
+        let mut outcomes = vec![Outcome::Mismatch; count];
+        // Spare lanes, and those of signatures out of range, compute a harmless G + 2^192·Q.
+        let mut numbers = vec![[words::ONE, [0, 0, 0, 1], words::ONE]; padded];
+        // Jobs grouped by sender are scattered over their batch, and their numbers over its frames.
+        for job in (0..count).map(job) {
+            prefetch(job);
+            prefetch(std::ptr::from_ref(job).wrapping_add(1).wrapping_byte_sub(1));
+        }
+        for job in (0..count).map(job) {
+            for bytes in [job.digest, job.r.number(), job.s] {
+                prefetch(bytes.as_ptr());
+                prefetch(bytes.as_ptr().wrapping_add(31));
+            }
+        }
+        for i in 0..count {
+            match in_range::<C>(job(i)) {
+                Some(in_range) => numbers[i] = in_range,
+                None => outcomes[i] = Outcome::OutOfRange,
+            }
+        }
+
+        let vectors = numbers.chunks_exact(lanes);
+        let load = |vector: &[[Words; 3]], which: usize| {
+            Fe::<Scalar<L, C>>::load(|lane| vector[lane][which])
+        };
+        let mut inverses: Vec<_> = vectors.clone().map(|vector| load(vector, 2)).collect();
+        Fe::invert_all(&mut inverses);
+        let (mut u1, mut u2) = (Vec::with_capacity(padded), Vec::with_capacity(padded));
+        let over_r = Fe::splat(words::ONE);
+        for (vector, inverse) in vectors.zip(inverses) {
+            // Loading divided e, r and s alike by R, so the quotients are right. Dividing by R
+            // once more makes their Montgomery forms the integers themselves.
+            let inverse = inverse * over_r;
+            u1.extend_from_slice(&(load(vector, 0) * inverse).store()[..lanes]);
+            u2.extend_from_slice(&(load(vector, 1) * inverse).store()[..lanes]);
+        }
+        Self {
+            r: numbers.iter().map(|[_, r, _]| *r).collect(),
+            u1,
+            u2,
+            outcomes,
+        }
+    }
+}
+
+/// e mod n, r and s, if r and s are in range.
+#[inline]
+fn in_range<C: Parameters>(job: &Job) -> Option<[Words; 3]> {
+    let (p, n) = (&C::P::VALUE, &C::N::VALUE);
+    let number = |bytes: &[u8]| bytes.as_array().map(words::from_be_bytes);
+    let r = match job.r {
+        R::Scalar(r) => number(r)?,
+        point => words::reduce(&number(point.number()).filter(|x| words::less(x, p))?, n),
+    };
+    let (e, s) = (words::reduce(&number(job.digest)?, n), number(job.s)?);
+    let in_range = |half: &Words| *half != words::ZERO && words::less(half, n);
+    (in_range(&r) && in_range(&s)).then_some([e, r, s])
+}
