@@ -40,6 +40,7 @@
 mod algorithm;
 mod canonical;
 mod certificate;
+mod detail;
 mod error;
 pub mod limits;
 mod list;
@@ -59,6 +60,7 @@ pub use canonical::Canonical;
 pub use certificate::{
     Certificate, CertificateId, Chain, ChainIter, Issuer, Key, Linkage, Validity,
 };
+pub use detail::{Cipher, Ciphertext, Detail, KeyWrap, Recipient, WrappedKey};
 pub use error::Error;
 pub use list::List;
 pub use message::{Content, Extras, Message, Payload, Signed, Signer, Version};

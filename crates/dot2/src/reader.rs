@@ -1,7 +1,7 @@
 //! A cursor over the input, shared by both wire formats.
 
 use crate::error::{Problem, Result, saturate};
-use crate::{Certificate, Error, Unsupported, limits};
+use crate::{Certificate, Detail, Error, Unsupported, limits};
 
 /// The standard's name for a field.
 pub(crate) type Field = &'static str;
@@ -23,6 +23,11 @@ pub(crate) struct Reader<'a, 'o> {
 /// What a second reading reports. The first one only counts these.
 pub(crate) enum Event<'a> {
     Certificate(Certificate<'a>),
+    /// A field that ends at this address.
+    Detail {
+        end: *const u8,
+        detail: Detail<'a>,
+    },
     /// The canonical form has `with` in place of `len` bytes at offset `at`.
     Patch {
         at: usize,
@@ -190,6 +195,24 @@ impl<'a, 'o> Reader<'a, 'o> {
         if let Some(observer) = &mut self.observer {
             observer(Event::Certificate(*certificate));
         }
+    }
+
+    /// Tells an observer of the field that has just been read.
+    #[inline(always)]
+    pub fn report(&mut self, detail: Detail<'a>) {
+        if let Some(observer) = &mut self.observer {
+            let end = self.rest.as_ptr();
+            observer(Event::Detail { end, detail });
+        }
+    }
+
+    /// The same for a field whose content is not read.
+    pub fn report_opaque(&mut self, field: Field, number: usize, bytes: &'a [u8]) {
+        self.report(Detail::Opaque {
+            field,
+            number,
+            bytes,
+        });
     }
 
     /// Records an unknown critical field of a certificate, and returns it.

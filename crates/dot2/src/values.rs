@@ -31,6 +31,7 @@ impl Psid {
             639 => "CPM",
             // IEEE 1609.12, with the SAE J2735 message that each one carries.
             32 => "BSM",
+            35 => "security management",
             39 => "PSM",
             130 => "SPaT",
             131 => "TIM",

@@ -6,8 +6,8 @@ use crate::error::{Problem, Result};
 use crate::limits::MAX_LIST;
 use crate::reader::Reader;
 use crate::{
-    Certificate, CertificateId, HashAlgorithm, HashedId8, Issuer, Key, Scope, Time64, Unsupported,
-    Validity, Version,
+    Certificate, CertificateId, Detail, HashAlgorithm, HashedId8, Issuer, Key, Scope, Time64,
+    Unsupported, Validity, Version,
 };
 
 pub(crate) struct ToBeSignedCertificate<'a> {
@@ -53,6 +53,7 @@ pub(crate) fn to_be_signed_certificate<'a>(
     r.version(2, "version")?;
     let issuer = issuer(r)?;
     let subject_type = r.u8("subject_type")?;
+    r.report(Detail::SubjectType(subject_type));
     let id = match r.vector("subject_name")? {
         [] => CertificateId::None,
         name => CertificateId::Name(name),
@@ -90,7 +91,7 @@ fn issuer(r: &mut Reader) -> Result<Issuer> {
         2 | 3 => return Err(r.error(start, field, Problem::Tag(kind))),
         // An algorithm and a digest made with it.
         4 => r.skip(1 + 8, field)?,
-        _ => r.vector(field).map(drop)?,
+        _ => r.opaque_vector(field, kind)?,
     }
     Ok(Issuer::Unsupported(r.note(Unsupported::Issuer(kind))))
 }
@@ -111,12 +112,14 @@ fn subject_attributes<'a>(r: &mut Reader<'a, '_>) -> Result<(Key<'a>, Option<&'a
             0 if key.is_some() => Err(r.error(start, "verification_key", Problem::Repeated)),
             0 => public_key(r, "verification_key").map(|read| key = Some(read)),
             1 => public_key(r, "encryption_key").map(drop),
-            2 => r.skip(1, "assurance_level"),
+            2 => r
+                .u8("assurance_level")
+                .map(|level| r.report(Detail::Assurance(level))),
             3 => {
                 implicit = Some(Key::Unsupported(Unsupported::LegacyImplicit));
                 point(r, "reconstruction_value").map(drop)
             }
-            _ => r.vector(field).map(drop),
+            kind => r.opaque_vector(field, kind),
         }
     })?;
     let Some(key) = key.or(implicit) else {
@@ -148,7 +151,7 @@ fn restriction<'a>(
         }
         _ => {
             r.note(Unsupported::Restriction(kind));
-            return r.vector(field).map(drop);
+            return r.opaque_vector(field, kind);
         }
     };
     let end = match kind {

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::reader::{Field, Reader};
-use crate::{Curve, Key, Point, RForm, Signature, Unsupported};
+use crate::{Cipher, Curve, Detail, Key, KeyWrap, Point, RForm, Signature, Unsupported};
 
 pub(super) type Known<T> = std::result::Result<T, Unsupported>;
 
@@ -46,10 +46,18 @@ pub(super) fn public_key<'a>(r: &mut Reader<'a, '_>, field: Field) -> Result<Key
             return Ok(point(r, field)?.map_or_else(Key::Unsupported, explicit));
         }
         ECIES_NISTP256 => {
-            r.skip(1, "supported_symm_alg")?;
-            point(r, field).map(drop)?;
+            let cipher = match r.u8("supported_symm_alg")? {
+                0 => Cipher::Aes128Ccm,
+                other => Cipher::Other(other),
+            };
+            let (scheme, point) = (KeyWrap::EciesNistP256, point(r, field)?.ok());
+            r.report(Detail::PublicKey {
+                cipher,
+                scheme,
+                point,
+            });
         }
-        _ => r.vector(field).map(drop)?,
+        _ => r.opaque_vector(field, algorithm)?,
     }
     Ok(Key::Unsupported(Unsupported::Key(algorithm)))
 }

@@ -6,8 +6,8 @@ use crate::canonical::Structure;
 use crate::error::{Problem, Result};
 use crate::reader::Reader;
 use crate::{
-    Canonical, Chain, Content, Extras, HashAlgorithm, HashedId3, HashedId8, Location, Message,
-    Payload, Psid, Signature, Signed, Signer, Time64, Unsupported, Version, limits,
+    Canonical, Chain, Content, Detail, Extras, HashAlgorithm, HashedId3, HashedId8, Location,
+    Message, Payload, Psid, Signature, Signed, Signer, Time64, Unsupported, Version, limits,
 };
 
 const UNSECURED: u8 = 0;
@@ -46,6 +46,9 @@ pub(crate) fn message<'a>(r: &mut Reader<'a, '_>) -> Result<Message<'a>> {
     // signature follows at once.
     let is_bare = kind == SIGNED_EXTERNAL && matches!(trailer(&mut r.fork(), start), Ok(Some(_)));
     let data = if is_bare { &[] } else { r.vector("data")? };
+    if !matches!(kind, UNSECURED | SIGNED | SIGNED_EXTERNAL) {
+        r.report_opaque("payload_field", kind.into(), data);
+    }
     let trailer_start = r.rest();
     let trailer = trailer(r, start)?;
     let bytes = r.since(start);
@@ -95,7 +98,8 @@ fn header_field<'a>(r: &mut Reader<'a, '_>, header: &mut Header<'a>) -> Result<(
             let time = Time64(r.u64("generation_time")?);
             header.generation_time.get_or_insert(time);
             if kind == 1 {
-                r.skip(1, "log_std_dev")?;
+                let deviation = r.u8("log_std_dev")?;
+                r.report(Detail::TimeDeviation(deviation));
             }
         }
         2 => {
@@ -122,11 +126,13 @@ fn header_field<'a>(r: &mut Reader<'a, '_>, header: &mut Header<'a>) -> Result<(
         }
         128 => header.signer = Some(signer_info(r)?),
         129 => match r.u8("encryption_parameters")? {
-            0 => r.skip(12, "nonce")?,
-            _ => r.vector("encryption_parameters").map(drop)?,
+            0 => r
+                .take(12, "nonce")
+                .map(|nonce| r.report_opaque("nonce", 129, nonce))?,
+            _ => r.opaque_vector("encryption_parameters", 129)?,
         },
-        130 => r.vector("recipient_info").map(drop)?,
-        _ => r.vector("header_fields").map(drop)?,
+        130 => r.opaque_vector("recipient_info", 130)?,
+        kind => r.opaque_vector("header_fields", kind)?,
     }
     Ok(())
 }
@@ -155,7 +161,7 @@ fn signer_info<'a>(r: &mut Reader<'a, '_>) -> Result<Signer<'a>> {
         }
         // An algorithm and a digest made with it.
         4 => r.skip(1 + 8, field)?,
-        _ => r.vector(field).map(drop)?,
+        _ => r.opaque_vector(field, kind)?,
     }
     Ok(Signer::Unsupported(Unsupported::Signer(kind)))
 }
@@ -164,8 +170,9 @@ fn trailer<'a>(r: &mut Reader<'a, '_>, message: &'a [u8]) -> Result<Option<Trail
     let field = "trailer_fields";
     let mut first = None;
     r.entries(limits::MAX_LIST, field, |r| {
-        if r.u8(field)? != 1 {
-            return r.vector(field).map(drop);
+        let kind = r.u8(field)?;
+        if kind != 1 {
+            return r.opaque_vector(field, kind);
         }
         let covered = r.since(message);
         let signature = signature(r)?;

@@ -59,7 +59,7 @@ pub(super) fn region<'a>(r: &mut Reader<'a, '_>) -> Result<Option<Region<'a>>> {
         }
         other => {
             r.note(Unsupported::Region(other));
-            r.vector("region").map(|_| Region::Unknown)?
+            r.opaque_vector("region", other).map(|()| Region::Unknown)?
         }
     }))
 }

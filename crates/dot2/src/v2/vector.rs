@@ -21,6 +21,13 @@ impl<'a> Reader<'a, '_> {
         self.take(length, field)
     }
 
+    /// The same for the body of a structure of type `kind`, which is reported.
+    pub(super) fn opaque_vector(&mut self, field: Field, kind: u8) -> Result<()> {
+        let bytes = self.vector(field)?;
+        self.report_opaque(field, kind.into(), bytes);
+        Ok(())
+    }
+
     /// A vector of at most `limit` entries, which must fill it exactly. Returns
     /// their bytes.
     #[inline]

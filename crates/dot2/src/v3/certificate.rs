@@ -7,8 +7,8 @@ use super::region::region;
 use crate::error::{Problem, Result};
 use crate::reader::Reader;
 use crate::{
-    Certificate, CertificateId, HashAlgorithm, HashedId3, HashedId8, Issuer, Key, Linkage, Scope,
-    Time64, Unsupported, Validity, Version,
+    Certificate, CertificateId, Detail, HashAlgorithm, HashedId3, HashedId8, Issuer, Key, Linkage,
+    Scope, Time64, Unsupported, Validity, Version,
 };
 
 const EXPLICIT: u8 = 0;
@@ -75,8 +75,14 @@ pub(crate) fn to_be_signed_certificate<'a>(
     const APP_PERMISSIONS: u8 = 0x10;
     const ISSUE_PERMISSIONS: u8 = 0x08;
     const REQUEST_PERMISSIONS: u8 = 0x04;
-    // 0x02 is `canRequestRollover`, a NULL that takes no bytes.
+    const CAN_REQUEST_ROLLOVER: u8 = 0x02;
     const ENCRYPTION_KEY: u8 = 0x01;
+    const EXTENSIONS: [&str; 4] = [
+        "flags",
+        "appExtensions",
+        "certIssueExtensions",
+        "certRequestExtension",
+    ];
 
     let present = r.u8("toBeSigned")?;
     let id = certificate_id(r)?;
@@ -90,7 +96,8 @@ pub(crate) fn to_be_signed_certificate<'a>(
         scope.region = Some(region(r)?);
     }
     if present & ASSURANCE_LEVEL != 0 {
-        r.skip(1, "assuranceLevel")?;
+        let assurance = r.u8("assuranceLevel")?;
+        r.report(Detail::Assurance(assurance));
     }
     if present & APP_PERMISSIONS != 0 {
         scope.app = r.list("appPermissions", permission)?;
@@ -103,12 +110,17 @@ pub(crate) fn to_be_signed_certificate<'a>(
         const FIELD: &str = "certRequestPermissions";
         scope.request = r.list(FIELD, |r| grant(r, FIELD))?;
     }
+    if present & CAN_REQUEST_ROLLOVER != 0 {
+        r.report(Detail::CanRequestRollover);
+    }
     if present & ENCRYPTION_KEY != 0 {
         public_encryption_key(r)?;
     }
     let key = verify_key_indicator(r)?;
     if present & EXTENDED != 0 {
-        r.skip_extensions("toBeSigned")?;
+        r.extensions("toBeSigned", |r, index| {
+            r.opaque(EXTENSIONS.get(index).unwrap_or(&"toBeSigned"), index)
+        })?;
     }
     Ok(ToBeSignedCertificate {
         id,
@@ -141,7 +153,7 @@ fn issuer(r: &mut Reader) -> Result<Issuer> {
             Issuer::Digest { hash, id }
         }
         other => {
-            r.octets(field)?;
+            r.opaque(field, other.into())?;
             Issuer::Unsupported(r.note(Unsupported::Issuer(other)))
         }
     };
@@ -173,7 +185,7 @@ fn certificate_id<'a>(r: &mut Reader<'a, '_>) -> Result<CertificateId<'a>> {
         2 => CertificateId::Binary(r.octets("binaryId")?),
         3 => CertificateId::None,
         other => {
-            r.octets("id")?;
+            r.opaque("id", other.into())?;
             r.note(Unsupported::CertificateId(other));
             CertificateId::None
         }

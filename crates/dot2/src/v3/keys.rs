@@ -3,7 +3,9 @@
 use super::oer::FIRST_TAG;
 use crate::error::{Problem, Result};
 use crate::reader::{Field, Reader};
-use crate::{Curve, HashAlgorithm, Key, Point, RForm, Signature, Unsupported};
+use crate::{
+    Cipher, Curve, Detail, HashAlgorithm, Key, KeyWrap, Point, RForm, Signature, Unsupported,
+};
 
 /// The alternatives of `Signature` and `PublicVerificationKey`, in order.
 const CURVES: [Curve; 4] = [
@@ -44,7 +46,7 @@ pub(super) fn verify_key_indicator<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>
         0 => verification_key(r),
         1 => key_point(r, 32, &[], "reconstructionValue").map(|point| Key::Implicit { point }),
         other => {
-            r.octets(field)?;
+            r.opaque(field, other.into())?;
             Ok(Key::Unsupported(r.note(Unsupported::KeyIndicator(other))))
         }
     }
@@ -56,22 +58,32 @@ pub(super) fn encryption_key(r: &mut Reader) -> Result<()> {
         return public_encryption_key(r);
     }
     let field = "symmetric";
-    match r.choice(field)? {
-        0 => r.skip(16, field),
-        1 => r.open(field, |r| r.skip(16, field)),
-        _ => r.octets(field).map(drop),
-    }
+    let cipher = Cipher::from_index(r.choice(field)?);
+    let key = match cipher {
+        Cipher::Aes128Ccm => r.take(16, field),
+        Cipher::Sm4Ccm => r.open(field, |r| r.take(16, field)),
+        Cipher::Other(_) => r.octets(field),
+    };
+    key.map(|key| r.report(Detail::SymmetricKey(cipher, key)))
 }
 
 /// It plays no part in verification, so an unknown algorithm is not critical.
 pub(super) fn public_encryption_key(r: &mut Reader) -> Result<()> {
-    r.enumerated("supportedSymmAlg")?;
+    let cipher = Cipher::from_index(r.enumerated("supportedSymmAlg")?);
     let field = "publicKey";
-    match r.choice(field)? {
-        0 | 1 => key_point(r, 32, &[], field).map(drop),
-        2 => open_key_point(r, 32, field).map(drop),
-        _ => r.octets(field).map(drop),
-    }
+    let index = r.choice(field)?;
+    let point = match index {
+        0 | 1 => Some(key_point(r, 32, &[], field)?),
+        2 => Some(open_key_point(r, 32, field)?),
+        other => r.opaque(field, other.into()).map(|()| None)?,
+    };
+    let scheme = KeyWrap::from_index(index);
+    r.report(Detail::PublicKey {
+        cipher,
+        scheme,
+        point,
+    });
+    Ok(())
 }
 
 /// An `EccP256CurvePoint` or `EccP384CurvePoint`, left as sent.
@@ -144,7 +156,7 @@ fn verification_key<'a>(r: &mut Reader<'a, '_>) -> Result<Key<'a>> {
             return Ok(Key::Unsupported(r.note(Unsupported::Sm2)));
         }
         _ => {
-            r.octets(field)?;
+            r.opaque(field, index.into())?;
             return Ok(Key::Unsupported(r.note(Unsupported::Key(index))));
         }
     };

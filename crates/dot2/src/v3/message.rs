@@ -8,8 +8,8 @@ use crate::canonical::Structure;
 use crate::error::{Problem, Result, saturate};
 use crate::reader::Reader;
 use crate::{
-    Canonical, Chain, Content, Extras, HashedId3, HashedId8, Location, Message, Payload, Psid,
-    Signed, Signer, Time64, Unsupported, Version, limits,
+    Canonical, Chain, Content, Detail, Extras, HashAlgorithm, HashedId3, HashedId8, Location,
+    Message, Payload, Psid, Signed, Signer, Time64, Unsupported, Version, limits,
 };
 
 pub(crate) struct ToBeSignedData<'a> {
@@ -36,7 +36,7 @@ pub(crate) fn message<'a>(r: &mut Reader<'a, '_>, depth: usize) -> Result<Messag
         2 => encrypted_data(r).map(|()| Content::Encrypted)?,
         // A certificate request is an opaque string, which reads like an open type.
         other => {
-            r.octets("content")?;
+            r.opaque("content", other.into())?;
             Content::Unsupported(Unsupported::Content(other))
         }
     };
@@ -134,12 +134,19 @@ fn nested<'a>(r: &mut Reader<'a, '_>, depth: usize) -> Result<&'a [u8]> {
 #[cold]
 fn hashed_data(r: &mut Reader) -> Result<Option<Unsupported>> {
     let field = "extDataHash";
-    match r.choice(field)? {
-        0 => r.skip(32, field)?,
-        1 => r.open(field, |r| r.skip(48, field))?,
-        2 => r.open(field, |r| r.skip(32, field))?,
-        other => return (r.octets(field)).map(|_| Some(Unsupported::PayloadHash(other))),
-    }
+    let (algorithm, hash) = match r.choice(field)? {
+        0 => (HashAlgorithm::Sha256, r.take(32, field)?),
+        1 => (HashAlgorithm::Sha384, r.open(field, |r| r.take(48, field))?),
+        2 => (
+            HashAlgorithm::Other(2),
+            r.open(field, |r| r.take(32, field))?,
+        ),
+        other => {
+            r.opaque(field, other.into())?;
+            return Ok(Some(Unsupported::PayloadHash(other)));
+        }
+    };
+    r.report(Detail::ExternalHash(algorithm, hash));
     Ok(None)
 }
 
@@ -151,8 +158,9 @@ fn payload_extensions(r: &mut Reader) -> Result<Option<Unsupported>> {
         0 => {
             unsupported = Some(Unsupported::ExternalPayload);
             r.open("omitted", |_| Ok(()))
+                .map(|()| r.report(Detail::Omitted))
         }
-        _ => r.octets("payload").map(drop),
+        _ => r.opaque("payload", index),
     })?;
     Ok(unsupported)
 }
@@ -234,9 +242,9 @@ fn header_extension<'a>(
             extras.requested_certificate = Some(requested.bytes);
             r.skip(requested.bytes.len(), "requestedCertificate")
         }),
-        2 => r.octets("pduFunctionalType").map(drop),
-        3 => r.octets("contributedExtensions").map(drop),
-        _ => r.octets("headerInfo").map(drop),
+        2 => r.opaque("pduFunctionalType", index),
+        3 => r.opaque("contributedExtensions", index),
+        _ => r.opaque("headerInfo", index),
     }
 }
 
@@ -247,7 +255,7 @@ fn signer<'a>(r: &mut Reader<'a, '_>) -> Result<Signer<'a>> {
         1 => Signer::Certificate(chain(r)?),
         2 => Signer::SelfSigned,
         other => {
-            r.octets("signer")?;
+            r.opaque("signer", other.into())?;
             Signer::Unsupported(Unsupported::Signer(other))
         }
     })

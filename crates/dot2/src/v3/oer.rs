@@ -199,7 +199,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub(super) fn skip_extensions(&mut self, field: Field) -> Result<()> {
-        self.extensions(field, |r, _| r.octets(field).map(drop))
+        self.extensions(field, |r, index| r.opaque(field, index))
+    }
+
+    /// An open type whose content is only reported.
+    pub(super) fn opaque(&mut self, field: Field, number: usize) -> Result<()> {
+        let bytes = self.octets(field)?;
+        self.report_opaque(field, number, bytes);
+        Ok(())
     }
 
     /// A tag number from 63 up, in groups of seven bits.

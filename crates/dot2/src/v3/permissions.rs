@@ -70,5 +70,5 @@ fn permission_range<'a>(r: &mut Reader<'a, '_>) -> Result<PermissionRange<'a>> {
 #[cold]
 fn unknown(r: &mut Reader, index: u8, field: Field) -> Result<()> {
     r.note(Unsupported::Permissions(index));
-    r.octets(field).map(drop)
+    r.opaque(field, index.into())
 }

@@ -48,5 +48,5 @@ fn identified_region<'a>(r: &mut Reader<'a, '_>) -> Result<Area<'a>> {
 #[cold]
 fn unknown(r: &mut Reader, index: u8, field: Field) -> Result<()> {
     r.note(Unsupported::Region(index));
-    r.octets(field).map(drop)
+    r.opaque(field, index.into())
 }
