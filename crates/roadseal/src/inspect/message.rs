@@ -1,0 +1,150 @@
+//! A message in either version.
+
+use roadseal_dot2::{
+    Certificate, Content, Error, Extras, Location, Message, Notice, Payload, Psid, Signed, Signer,
+    Version,
+};
+
+use super::outline::Outline;
+use super::outline::Value::{Flag, Hex, Number, Words};
+use super::{certificate, details, frame, notice, values};
+
+pub fn write(out: &mut Outline, message: &Message, frame: &[u8]) {
+    values::extent(out, message.version, message.bytes, frame);
+    let content = match message.content {
+        Content::Unsecured(_) => "unsecured",
+        Content::Signed(_) => "signed",
+        Content::Encrypted => "encrypted",
+        Content::Unsupported(_) => "other",
+    };
+    out.field("content", Words(&content));
+    match &message.content {
+        Content::Unsecured(data) => payload(out, None, data, frame),
+        Content::Signed(data) => signed(out, message.version, data, frame),
+        Content::Encrypted => {}
+        Content::Unsupported(what) => out.field("unsupported", Words(what)),
+    }
+    details::write(out, &message.details());
+}
+
+pub fn has_damaged_list(message: &Message) -> bool {
+    let Content::Signed(signed) = &message.content else {
+        return false;
+    };
+    match signed.payload {
+        Payload::Data(data) => list(signed.psid, data).is_some_and(|list| list.is_err()),
+        Payload::Nested(bytes) => Message::parse(bytes).is_ok_and(|inner| has_damaged_list(&inner)),
+        Payload::External => false,
+    }
+}
+
+fn signed(out: &mut Outline, version: Version, signed: &Signed, frame: &[u8]) {
+    if let Some(what) = signed.unsupported() {
+        out.field("unsupported", Words(&what));
+    }
+    if let Some(psid) = signed.psid {
+        values::service(out, psid);
+    }
+    if let Some(time) = signed.generation_time {
+        values::time(out, "generation_time", time);
+    }
+    if let Some(time) = signed.expiry_time {
+        values::time(out, "expiry_time", time);
+    }
+    if let Some(place) = signed.location {
+        out.row("location", |out| location(out, version, place));
+    }
+    requests(out, &signed.extras, frame);
+    match signed.payload {
+        Payload::Data(data) => payload(out, signed.psid, data, frame),
+        Payload::Nested(bytes) => {
+            let inner = Message::parse(bytes).expect("it was read with the outer one");
+            out.group("nested", |out| write(out, &inner, frame));
+        }
+        Payload::External => out.field("payload_is_external", Flag(true)),
+    }
+    out.group("signer", |out| signer(out, &signed.signer, frame));
+    out.field("hash", Words(&values::hash_name(signed.hash)));
+    let is_canonical = signed.to_be_signed.as_sent().is_some();
+    out.field("canonical_as_sent", Flag(is_canonical));
+    if let Ok(signature) = &signed.signature {
+        values::signature(out, signature);
+    }
+}
+
+fn location(out: &mut Outline, version: Version, location: Location) {
+    const DECIMETRES_BELOW_ZERO: i32 = 4095;
+
+    values::position(out, location.position());
+    out.field("elevation", Number(&location.elevation));
+    if version == Version::V3 {
+        let metres = values::decimal(i32::from(location.elevation) - DECIMETRES_BELOW_ZERO, 1);
+        out.field("elevation_m", Number(&metres));
+    }
+}
+
+/// What the sender asks its peers for, and its answer to them.
+fn requests(out: &mut Outline, extras: &Extras, frame: &[u8]) {
+    if let Some(id) = extras.learning_request {
+        out.field("p2pcd_learning_request", Words(&id));
+    }
+    if let Some((craca, series)) = extras.missing_crl {
+        out.row("missing_crl", |out| {
+            out.field("craca_id", Words(&craca));
+            out.field("crl_series", Number(&series));
+        });
+    }
+    if let Some(ids) = extras.inline_request {
+        out.array("inline_p2pcd_request", ids, |out, id| out.value(Hex(id)));
+    }
+    if let Some(bytes) = extras.requested_certificate {
+        let requested = Certificate::parse(bytes).expect("it was read with its message");
+        out.group("requested_certificate", |out| {
+            certificate::write(out, &requested, frame)
+        });
+    }
+}
+
+fn signer(out: &mut Outline, signer: &Signer, frame: &[u8]) {
+    let (kind, id) = match signer {
+        Signer::Digest(id) => ("digest", Some(*id)),
+        Signer::Certificate(chain) => ("certificate", certificate::id(&chain.end_entity())),
+        Signer::SelfSigned => ("self", None),
+        Signer::Unsupported(_) => ("unknown", None),
+    };
+    out.field("kind", Words(&kind));
+    if let Some(id) = id {
+        out.field("hashed_id8", Words(&id));
+    }
+    if let Signer::Certificate(chain) = signer {
+        out.groups("certificates", chain, |out, link| {
+            certificate::write(out, &link, frame)
+        });
+    }
+}
+
+fn payload(out: &mut Outline, psid: Option<Psid>, data: &[u8], frame: &[u8]) {
+    let list = list(psid, data);
+    if !matches!(&list, Some(Ok(list)) if notice::is_shown_whole(list)) {
+        out.field("payload", Hex(data));
+    }
+    match list {
+        Some(Ok(list)) => notice::write(out, &list, frame),
+        Some(Err(error)) => {
+            frame::malformed(out, error.shifted(values::offset(data, frame)), frame)
+        }
+        None => {}
+    }
+}
+
+/// The list in a payload. One is known by its content, whatever its service, but only a service
+/// that carries little else makes any other content a damaged list.
+fn list(psid: Option<Psid>, data: &[u8]) -> Option<Result<Notice<'_>, Error>> {
+    match (Notice::parse(data), psid, data) {
+        (Ok(list), ..) => Some(Ok(list)),
+        // The link certificates of TS 102 941 are sent as trust lists are.
+        (_, Some(Psid(624)), [1, 0x8a..=0x8c, ..]) => None,
+        (Err(error), Some(Psid(256 | 622 | 624)), _) => Some(Err(error)),
+        _ => None,
+    }
+}

@@ -1,0 +1,148 @@
+//! Trust lists and revocation lists.
+
+use roadseal_dot2::{
+    Authority, Command, EtsiCrl, IeeeCrl, LinkedEntry, Notice, Revoked, Role, TrustList,
+};
+
+use super::outline::Outline;
+use super::outline::Value::{Flag, Foreign, Hex, Number, Words};
+use super::{certificate, values};
+
+pub fn write(out: &mut Outline, notice: &Notice, frame: &[u8]) {
+    match notice {
+        Notice::TrustList(list) => out.group("trust_list", |out| trust_list(out, list, frame)),
+        Notice::EtsiCrl(list) => out.group("revocation_list", |out| etsi_crl(out, list)),
+        Notice::IeeeCrl(list) => out.group("revocation_list", |out| ieee_crl(out, list)),
+    }
+}
+
+/// Whether [`write()`] shows every entry, so that the bytes need not be shown as well.
+pub fn is_shown_whole(notice: &Notice) -> bool {
+    match notice {
+        Notice::TrustList(list) => !list.commands.contains(&Command::Unknown),
+        Notice::EtsiCrl(_) => true,
+        Notice::IeeeCrl(list) => !matches!(
+            list.revoked,
+            Revoked::Linked {
+                single_seeds: 1..,
+                ..
+            }
+        ),
+    }
+}
+
+fn trust_list(out: &mut Outline, list: &TrustList, frame: &[u8]) {
+    out.field("kind", Words(if list.of_roots { &"ectl" } else { &"ctl" }));
+    out.field("full", Flag(list.is_full));
+    out.field("sequence", Number(&list.sequence));
+    values::time(out, "next_update", list.next_update);
+    out.groups("commands", &list.commands, |out, one| {
+        command(out, one, frame)
+    });
+}
+
+fn command(out: &mut Outline, command: &Command, frame: &[u8]) {
+    let mut name = |name: &str| out.field("command", Words(&name));
+    match command {
+        Command::Add(entry) => {
+            name("add");
+            authority(out, entry, frame);
+        }
+        Command::Delete(id) => {
+            name("delete");
+            out.field("hashed_id8", Words(id));
+        }
+        Command::AddCentre(url, ids) => {
+            name("add-distribution-centre");
+            out.field("url", Foreign(url));
+            out.array("serves", ids, |out, id| out.value(Words(id)));
+        }
+        Command::DeleteCentre(url) => {
+            name("delete-distribution-centre");
+            out.field("url", Foreign(url));
+        }
+        Command::Unknown => name("unknown"),
+    }
+}
+
+fn authority(out: &mut Outline, entry: &Authority, frame: &[u8]) {
+    let role = match entry.role {
+        Role::Manager => "trust-list-manager",
+        Role::Root => "root",
+        Role::Enrolment => "enrolment-authority",
+        Role::Authorization => "authorization-authority",
+    };
+    out.field("role", Words(&role));
+    if !entry.access_points.is_empty() {
+        out.array("access_points", &entry.access_points, |out, url| {
+            out.value(Foreign(url))
+        });
+    }
+    out.group("certificate", |out| {
+        certificate::write(out, &entry.certificate, frame)
+    });
+    if let Some(link) = &entry.link {
+        out.group("link_certificate", |out| {
+            certificate::write(out, link, frame)
+        });
+    }
+}
+
+fn etsi_crl(out: &mut Outline, list: &EtsiCrl) {
+    out.field("kind", Words(&"etsi"));
+    values::time(out, "this_update", list.this_update);
+    values::time(out, "next_update", list.next_update);
+    out.rows("entries", &list.entries, |out, id| {
+        out.unnamed("hashed_id8", Words(id))
+    });
+}
+
+fn ieee_crl(out: &mut Outline, list: &IeeeCrl) {
+    let kind = match list.revoked {
+        Revoked::Hashes { .. } => "ieee-hash",
+        Revoked::Linked { .. } => "ieee-linkage",
+    };
+    out.field("kind", Words(&kind));
+    out.field("full", Flag(list.is_full));
+    out.field("craca", Words(&list.craca));
+    out.field("crl_series", Number(&list.series));
+    values::time(out, "this_update", list.issue_date);
+    values::time(out, "next_update", list.next_crl);
+    if let Some(priority) = list.priority {
+        out.field("priority", Number(&priority));
+    }
+    match &list.revoked {
+        Revoked::Hashes { serial, entries } => {
+            out.field("serial", Number(serial));
+            out.rows("entries", entries, |out, (id, expiry)| {
+                out.unnamed("hashed_id10", Hex(id));
+                values::time(out, "expiry", *expiry);
+            });
+        }
+        Revoked::Linked {
+            period,
+            index,
+            entries,
+            single_seeds,
+        } => {
+            out.field("i_rev", Number(period));
+            out.field("index_within_i", Number(index));
+            out.field("single_seed_entries", Number(single_seeds));
+            out.rows("entries", entries, linked_entry);
+        }
+    }
+}
+
+fn linked_entry(out: &mut Outline, entry: &LinkedEntry) {
+    let [first, second] = &entry.seeds;
+    let kind = entry.j_max.map_or("group", |_| "individual");
+    out.unnamed("kind", Words(&kind));
+    out.field("i_max", Number(&entry.last_period));
+    entry
+        .j_max
+        .inspect(|j_max| out.field("j_max", Number(j_max)));
+    out.field("la1_id", Hex(&first.authority));
+    out.field("seed1", Hex(&first.seed));
+    out.field("la2_id", Hex(&second.authority));
+    out.field("seed2", Hex(&second.seed));
+}

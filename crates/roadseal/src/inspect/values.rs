@@ -1,0 +1,122 @@
+//! The values that messages, certificates and lists share.
+
+use std::fmt;
+
+use roadseal_capture::UnixTime;
+use roadseal_dot2::{HashAlgorithm, Point, Position, Psid, RForm, Signature, Time64, Version};
+
+use super::outline::Outline;
+use super::outline::Value::{Hex, Number, Words};
+
+/// The fields that say what an encoding is, and where it lies in `frame`.
+pub fn extent(out: &mut Outline, version: Version, bytes: &[u8], frame: &[u8]) {
+    let version = match version {
+        Version::V2 => 2,
+        Version::V3 => 3,
+    };
+    out.field("version", Number(&version));
+    out.field("offset", Number(&offset(bytes, frame)));
+    out.field("length", Number(&bytes.len()));
+}
+
+/// Where `part` starts in `frame`, which holds it.
+pub fn offset(part: &[u8], frame: &[u8]) -> usize {
+    part.as_ptr().addr() - frame.as_ptr().addr()
+}
+
+pub fn time(out: &mut Outline, name: &str, time: Time64) {
+    out.row(name, |out| match utc(time) {
+        Some(utc) => {
+            out.unnamed("utc", Words(&utc));
+            out.aside("time64", Number(&time));
+        }
+        None => out.field("time64", Number(&time)),
+    });
+}
+
+pub fn service(out: &mut Outline, psid: Psid) {
+    out.field("psid", Number(&psid));
+    if let Some(name) = psid.name() {
+        out.aside("service", Words(&name));
+    }
+}
+
+pub fn position(out: &mut Outline, position: Position) {
+    out.field("latitude", Number(&decimal(position.latitude, 7)));
+    out.field("longitude", Number(&decimal(position.longitude, 7)));
+    if !position.is_known() {
+        out.aside("note", Words(&"unknown or out of range"));
+    }
+}
+
+/// `count` units of 10 to the power of minus `places`, exactly.
+pub fn decimal(count: i32, places: usize) -> impl fmt::Display {
+    let (sign, size) = (if count < 0 { "-" } else { "" }, count.unsigned_abs());
+    let one = 10_u32.pow(places as u32);
+    fmt::from_fn(move |f| write!(f, "{sign}{}.{:0places$}", size / one, size % one))
+}
+
+pub fn hash_name(hash: HashAlgorithm) -> String {
+    match hash {
+        HashAlgorithm::Sha256 => "sha256".into(),
+        HashAlgorithm::Sha384 => "sha384".into(),
+        HashAlgorithm::Other(2) => "sm3".into(),
+        HashAlgorithm::Other(number) => unknown(number),
+    }
+}
+
+/// The name of an alternative that has none.
+pub fn unknown(number: u8) -> String {
+    format!("unknown-{number}")
+}
+
+pub fn point(out: &mut Outline, point: Point) {
+    let (form, x, y) = match point {
+        Point::XOnly(x) => (form_name(RForm::XOnly), Some(x), None),
+        Point::Compressed { x, odd } => (form_name(RForm::Compressed { odd }), Some(x), None),
+        Point::Uncompressed { x, y } => (form_name(RForm::Uncompressed), Some(x), Some(y)),
+        Point::Fill => ("fill", None, None),
+    };
+    out.field("form", Words(&form));
+    x.inspect(|x| out.field("x", Hex(x)));
+    y.inspect(|y| out.field("y", Hex(y)));
+}
+
+pub fn signature(out: &mut Outline, signature: &Signature) {
+    out.group("signature", |out| {
+        out.field("curve", Words(&signature.curve));
+        out.field("r_form", Words(&form_name(signature.r_form)));
+        out.field("r", Hex(signature.r));
+        out.field("s", Hex(signature.s));
+    });
+}
+
+fn form_name(form: RForm) -> &'static str {
+    match form {
+        RForm::XOnly => "x-only",
+        RForm::Compressed { odd: false } => "compressed-y-0",
+        RForm::Compressed { odd: true } => "compressed-y-1",
+        RForm::Uncompressed => "uncompressed",
+    }
+}
+
+/// In the form of RFC 3339, which ends with the year 9999.
+fn utc(time: Time64) -> Option<String> {
+    const SECOND: i64 = 1_000_000;
+
+    let micros = time.unix_micros();
+    let is_leap_second = Time64::from_unix_micros(micros) != Some(time);
+    let (seconds, fraction) = (micros / SECOND - i64::from(is_leap_second), micros % SECOND);
+    if seconds > UnixTime::MAX.seconds() {
+        return None;
+    }
+    let places = if fraction == 0 { 0 } else { 6 };
+    let mut text = format!(
+        "{:.places$}",
+        UnixTime::new(seconds, 1000 * fraction as u64)
+    );
+    if is_leap_second {
+        text = text.replace("23:59:59", "23:59:60");
+    }
+    Some(text)
+}
