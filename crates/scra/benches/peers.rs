@@ -1,0 +1,182 @@
+//! Each instance beside its base scheme, on one thread, with 300-byte messages.
+//!
+//! `cargo bench -p roadseal-scra [-- rsa bgls ntru pass]`
+
+use std::hint::black_box;
+use std::process::Command;
+use std::time::Instant;
+
+use aws_lc_rs::{rand::SystemRandom, rsa, signature::RSA_PKCS1_SHA256};
+use fn_dsa::{KeyPairGenerator, SigningKey};
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use roadseal_scra::{Instance, SecretKey, Signed, Signer, Verifier};
+
+const MESSAGE: [u8; 300] = [0x5a; 300];
+const ROUNDS: usize = 10;
+
+/// Makes this program time the RSA peer alone. AWS-LC reads the CPU's features only once.
+const RSA_PEER: &str = "--rsa-peer";
+/// Clears the bit for AVX-512 IFMA, in AWS-LC's notation.
+const WITHOUT_IFMA: (&str, &str) = ("OPENSSL_ia32cap", "~0:~0x200000");
+
+/// Signs once.
+type Peer = Box<dyn FnMut()>;
+
+fn main() {
+    let mut names: Vec<_> = std::env::args().skip(1).collect();
+    if names.iter().any(|name| name == RSA_PEER) {
+        let mut peer = rsa_peer();
+        return println!("{}", best((0..ROUNDS).map(|_| micros_each(20, &mut peer))));
+    }
+    names.retain(|name| !name.starts_with('-'));
+    let wanted = |name: &str| names.is_empty() || names.iter().any(|given| given == name);
+    if wanted("rsa") {
+        let sign = measure(Instance::Rsa3072, Some(("aws-lc-rs RSA-3072", rsa_peer())));
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        let output = again.arg(RSA_PEER).envs([WITHOUT_IFMA]).output().unwrap();
+        let peer = String::from_utf8(output.stdout).unwrap();
+        compare("the same without IFMA", peer.trim().parse().unwrap(), sign);
+    }
+    if wanted("bgls") {
+        measure(Instance::Bgls, Some(("blst", bls_peer())));
+    }
+    if wanted("ntru") {
+        measure(Instance::Ntru, Some(("fn-dsa Falcon-1024", falcon_peer())));
+    }
+    if wanted("pass") {
+        measure(Instance::Pass769, None);
+    }
+}
+
+/// Spends one table, prints what it cost, and gives the time to sign.
+fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
+    let key = SecretKey::for_benchmark(instance.into()).unwrap();
+    let budget = key.parameters().shape().budget() as usize;
+    let start = Instant::now();
+    let signer = Signer::for_benchmark(&key).unwrap();
+    let table = start.elapsed().as_secs_f64();
+
+    // Rounds alternate with the peer's. The first signs the messages that are verified below.
+    let each = budget / ROUNDS / 2;
+    let sign = || signer.sign(black_box(&MESSAGE)).unwrap();
+    let signatures: Vec<_> = (0..budget / 2).map(|_| sign()).collect();
+    let rounds = [(); ROUNDS].map(|()| {
+        let theirs = peer.as_mut().map(|(_, peer)| micros_each(20, peer));
+        (micros_each(each, || drop(black_box(sign()))), theirs)
+    });
+    let sign = best(rounds.iter().map(|round| round.0));
+
+    let batch = signatures.iter().map(|signature| Signed {
+        key: key.public_key(),
+        message: &MESSAGE,
+        signature,
+    });
+    let batch: Vec<_> = batch.collect();
+    let singly = |verifier: &mut Verifier| {
+        let mut signed = batch.iter();
+        let mut verify = || {
+            let one = signed.next().unwrap();
+            verifier
+                .verify(one.key, one.message, one.signature)
+                .unwrap();
+        };
+        best((0..ROUNDS).map(|_| micros_each(20, &mut verify)))
+    };
+    let cold = singly(&mut Verifier::with_cache_limit(0));
+    let mut verifier = Verifier::default();
+    let together = |verifier: &mut Verifier, batch: &[Signed<'_>]| {
+        let verify = || assert!(verifier.verify_batch(batch).iter().all(Result::is_ok));
+        micros_each(1, verify) / batch.len() as f64
+    };
+    together(&mut verifier, &batch);
+    let cached = singly(&mut verifier);
+    let batches = batch.chunks(128).take(ROUNDS);
+    let batched = best(batches.map(|batch| together(&mut verifier, batch)));
+
+    println!("{instance:?}");
+    row("build a table", table * 1e3, "ms");
+    row("verify, nothing cached", cold, "µs");
+    row("verify, cached", cached, "µs");
+    row("verify, cached, in 128s", batched, "µs");
+    row(
+        "sign, with its share of the table",
+        sign + table * 1e6 / budget as f64,
+        "µs",
+    );
+    row("sign", sign, "µs");
+    if let Some((name, _)) = peer {
+        compare(name, best(rounds.iter().filter_map(|round| round.1)), sign);
+    }
+    sign
+}
+
+fn row(name: &str, figure: f64, unit: &str) {
+    println!("  {name:<34} {figure:>8.1} {unit}");
+}
+
+fn compare(name: &str, peer: f64, ours: f64) {
+    row(name, peer, &format!("µs, {:.1} times as long", peer / ours));
+}
+
+fn micros_each(count: usize, mut work: impl FnMut()) -> f64 {
+    let start = Instant::now();
+    (0..count).for_each(|_| work());
+    start.elapsed().as_secs_f64() * 1e6 / count as f64
+}
+
+fn best(times: impl Iterator<Item = f64>) -> f64 {
+    times.fold(f64::INFINITY, f64::min)
+}
+
+fn rsa_peer() -> Peer {
+    let key = rsa::KeyPair::generate(rsa::KeySize::Rsa3072).unwrap();
+    Box::new(move || {
+        let (rng, mut signature) = (SystemRandom::new(), [0; 384]);
+        let signed = key.sign(&RSA_PKCS1_SHA256, &rng, &MESSAGE, &mut signature);
+        signed.unwrap();
+    })
+}
+
+fn bls_peer() -> Peer {
+    let key = blst::min_sig::SecretKey::key_gen(&[1; 32], &[]).unwrap();
+    let tag = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_";
+    Box::new(move || _ = black_box(key.sign(&MESSAGE, tag, &[]).compress()))
+}
+
+fn falcon_peer() -> Peer {
+    let mut rng = FalconRng(ChaCha20Rng::from_seed([1; 32]));
+    let mut secret = [0; fn_dsa::sign_key_size(10)];
+    let mut public = [0; fn_dsa::vrfy_key_size(10)];
+    fn_dsa::KeyPairGenerator1024::default().keygen(10, &mut rng, &mut secret, &mut public);
+    let mut key = fn_dsa::SigningKey1024::decode(&secret).unwrap();
+    Box::new(move || {
+        let (context, raw) = (&fn_dsa::DOMAIN_NONE, &fn_dsa::HASH_ID_RAW);
+        let mut signature = [0; fn_dsa::signature_size(10)];
+        let signed = key.sign(&mut rng, context, raw, &MESSAGE, &mut signature);
+        signed.unwrap();
+    })
+}
+
+struct FalconRng(ChaCha20Rng);
+
+impl fn_dsa::CryptoRng for FalconRng {}
+
+impl fn_dsa::RngCore for FalconRng {
+    fn next_u32(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        self.0.fill_bytes(bytes);
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fn_dsa::RngError> {
+        self.fill_bytes(bytes);
+        Ok(())
+    }
+}
