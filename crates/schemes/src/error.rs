@@ -2,6 +2,9 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// No scheme has this name.
+    #[error("no signature scheme is named {0:?}")]
+    UnknownScheme(String),
     /// The bytes are not a key of this scheme.
     #[error("not a valid key: {0}")]
     Key(String),

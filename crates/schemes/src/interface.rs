@@ -11,6 +11,11 @@ pub trait Scheme: Send + Sync {
     /// Its name on the command line and in files, in lower case: `bls:bls12-381`.
     fn name(&self) -> String;
 
+    /// Whether a name in lower case is its own, or another spelling of it.
+    fn answers_to(&self, name: &str) -> bool {
+        name == self.name()
+    }
+
     /// What it can be relied on for.
     fn security(&self) -> Security;
 

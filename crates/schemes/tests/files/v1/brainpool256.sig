@@ -1,0 +1,4 @@
+roadseal-signature v1
+scheme ecdsa:brainpool256
+key-id 9d42b9b421a42ef7
+hex 96f4ddc355ba480a8a825b8e9720233c6a270df497101bc2a2aa168f5f3bff17827d0940ab45622c02e4a2364c0d8d9bd73c0edc23fb78cabac8ff31244e9eec

@@ -1,0 +1,4 @@
+roadseal-signature v1
+scheme ecdsa:p256
+key-id 2fed6fa85221d0c6
+hex 13b341530ccda463199059be2ef5ed031b40ce34d88dbe36d7ff8c539caaad65ff37b58583172bd024601f1afabca521456ee2ff8f59b42833779bdd58c1c13a

@@ -1,0 +1,4 @@
+roadseal-signature v1
+scheme ecdsa:secp256k1
+key-id 9c7b0a5f4e8df005
+hex 258a6f71de191eb4aee751bd216f1036f655751d126a051c105cd882392b396a9fbed5fbc04811774b20b4c1f3f9ec0c2829d15818c258e3fc9932bcbae6cce9
