@@ -65,7 +65,7 @@ impl Gt {
         for i in 0..7 {
             odd_powers.push(&odd_powers[i] * &square);
         }
-        let mut power = self / self;
+        let mut power = self * &self.invert();
         for digit in signed_digits(&*exponent.limbs(), 5).into_iter().rev() {
             let factor = &odd_powers[usize::from(digit.unsigned_abs() / 2)];
             power = match digit {
