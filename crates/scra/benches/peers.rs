@@ -13,7 +13,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use roadseal_scra::{Instance, SecretKey, Signed, Signer, Verifier};
 
 const MESSAGE: [u8; 300] = [0x5a; 300];
-const ROUNDS: usize = 10;
+/// Many short rounds, so that the best is likely to be undisturbed.
+const ROUNDS: usize = 50;
 
 /// Makes this program time the RSA peer alone. AWS-LC reads the CPU's features only once.
 const RSA_PEER: &str = "--rsa-peer";
@@ -27,7 +28,7 @@ fn main() {
     let mut names: Vec<_> = std::env::args().skip(1).collect();
     if names.iter().any(|name| name == RSA_PEER) {
         let mut peer = rsa_peer();
-        return println!("{}", best((0..ROUNDS).map(|_| micros_each(20, &mut peer))));
+        return println!("{}", best((0..ROUNDS).map(|_| micros_each(4, &mut peer))));
     }
     names.retain(|name| !name.starts_with('-'));
     let wanted = |name: &str| names.is_empty() || names.iter().any(|given| given == name);
@@ -62,7 +63,7 @@ fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
     let sign = || signer.sign(black_box(&MESSAGE)).unwrap();
     let signatures: Vec<_> = (0..budget / 2).map(|_| sign()).collect();
     let rounds = [(); ROUNDS].map(|()| {
-        let theirs = peer.as_mut().map(|(_, peer)| micros_each(20, peer));
+        let theirs = peer.as_mut().map(|(_, peer)| micros_each(4, peer));
         (micros_each(each, || drop(black_box(sign()))), theirs)
     });
     let sign = best(rounds.iter().map(|round| round.0));
@@ -81,7 +82,7 @@ fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
                 .verify(one.key, one.message, one.signature)
                 .unwrap();
         };
-        best((0..ROUNDS).map(|_| micros_each(20, &mut verify)))
+        best((0..ROUNDS).map(|_| micros_each(4, &mut verify)))
     };
     let cold = singly(&mut Verifier::with_cache_limit(0));
     let mut verifier = Verifier::default();
@@ -91,7 +92,7 @@ fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
     };
     together(&mut verifier, &batch);
     let cached = singly(&mut verifier);
-    let batches = batch.chunks(128).take(ROUNDS);
+    let batches = batch.chunks_exact(128);
     let batched = best(batches.map(|batch| together(&mut verifier, batch)));
 
     println!("{instance:?}");

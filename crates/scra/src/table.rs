@@ -87,7 +87,7 @@ impl Table {
     }
 
     pub fn sign(&self, message: &[u8]) -> Result<Vec<u8>, Error> {
-        // Only NTRUPASS ever draws again, about once in 10,000 signatures.
+        // Faults apart, only NTRUPASS draws again, and less than once in 10,000 signatures.
         for _ in 0..16 {
             let mut nonce = Nonce::default();
             random(&mut nonce)?;
@@ -204,14 +204,14 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn an_entry_with_one_wrong_half_fails_the_check_of_a_build() {
+    fn an_entry_with_a_wrong_bit_anywhere_fails_the_check_of_a_build() {
         use Instance::{Bgls, Ntru, Pass769, Rsa2048};
         for instance in [Rsa2048, Bgls, Ntru, Pass769] {
             let (key, table) = small(instance, 4, 1);
             let hash = |index| key.public_key().base.hash(&table.labels.label(index));
             let hashes: Vec<_> = (0..8).map(hash).collect();
             assert!(check(&key, &hashes, table.as_bytes()).is_ok());
-            for offset in [0, table.entry_bytes - 8] {
+            for offset in (0..table.entry_bytes).step_by(table.entry_bytes / 16) {
                 let mut entries = table.as_bytes().to_vec();
                 entries[5 * table.entry_bytes + offset] ^= 1;
                 let verdict = check(&key, &hashes, &entries);

@@ -115,9 +115,15 @@ impl super::Secret for Secret {
     }
 
     fn combine(&self, entries: &[&[u8]], aggregate: &mut [u8]) -> bool {
-        let total = g1::sum(entries.iter().map(|entry| load(entry)));
+        // Touching both ends of every entry first lets the cache misses overlap.
+        let ends = entries
+            .iter()
+            .map(|entry| entry[0] ^ entry[SIZES.entry - 1]);
+        std::hint::black_box(ends.fold(0, |all, ends| all ^ ends));
+        let total = g1::sum_unrelated(entries.iter().map(|entry| load(entry)));
         aggregate.copy_from_slice(&g1::compress(&total));
-        true
+        // Compression keeps only the sign of y, and would hide a fault in the rest of it.
+        g1::is_on_curve(&total)
     }
 }
 

@@ -35,11 +35,31 @@ pub(crate) fn sum(points: impl Iterator<Item = blst_p1_affine>) -> blst_p1 {
     total
 }
 
+/// As [`sum`], but faster, and wrong if a point equals the sum of those before it. Nobody can find
+/// hashes to the curve that are so related, nor multiples of them by one scalar.
+pub(crate) fn sum_unrelated(mut points: impl Iterator<Item = blst_p1_affine>) -> blst_p1 {
+    let mut total = blst_p1::default();
+    let at = &raw mut total;
+    // SAFETY: `at` points to a local that nothing else borrows.
+    unsafe {
+        blst::blst_p1_from_affine(at, &points.next().unwrap_or_default());
+        for point in points {
+            blst::blst_p1_add_affine(at, at, &point);
+        }
+    }
+    total
+}
+
 pub(crate) fn affine(point: &blst_p1) -> blst_p1_affine {
     let mut affine = blst_p1_affine::default();
     // SAFETY: both are references.
     unsafe { blst::blst_p1_to_affine(&mut affine, point) };
     affine
+}
+
+pub(crate) fn is_on_curve(point: &blst_p1) -> bool {
+    // SAFETY: it is a reference.
+    unsafe { blst::blst_p1_on_curve(point) }
 }
 
 pub(crate) fn compress(point: &blst_p1) -> [u8; 48] {

@@ -12,7 +12,7 @@ use crate::{Error, SecretKey};
 
 const VERSION: u8 = 1;
 
-/// `None` if the file is missing, or is not exactly what [`write`] made for this key and epoch.
+/// `None` if the file is missing, or is not exactly what [`write()`] made for this key and epoch.
 pub(super) fn read(key: &SecretKey, epoch: u32, path: &Path) -> Result<Option<Table>, Error> {
     let expected = header(epoch);
     let mut entries = Memory::new(key.parameters().table_bytes())?;

@@ -140,6 +140,8 @@ impl Shared {
     }
 
     fn keep_building(&self) {
+        // A build fills every core for seconds, and must not keep the signer off them.
+        crate::ffi::lower_priority();
         let mut newest = 0;
         loop {
             let mut stock = self.when(|stock| self.stopped() || stock.live().count() < 2);

@@ -17,6 +17,7 @@ use zeroize::Zeroizing;
 
 use super::{Hash, Seed, Sizes, put_shorts, shake, shorts};
 use crate::Error;
+use crate::ffi::ntt;
 use crate::label::Label;
 
 const LOG_N: u32 = 10;
@@ -87,10 +88,7 @@ impl Public {
             return false;
         }
         let mut product = s;
-        mq::mqpoly_ext_to_int(LOG_N, &mut product);
-        mq::mqpoly_int_to_NTT(LOG_N, &mut product);
-        mq::mqpoly_mul_ntt(LOG_N, &mut product, &self.h);
-        mq::mqpoly_NTT_to_int(LOG_N, &mut product);
+        ntt::multiply(&mut product, &self.h);
         // The internal form runs from 1 to q, so this starts, and stays, from 0 to q − 1.
         let mut t = product.map(|value| Q - value.cast_signed());
         for hash in hashes {
@@ -132,22 +130,27 @@ impl super::Secret for Secret {
 
     /// An honest sum breaks the verifier's bound about once in 2³², which is not worth a test.
     fn combine(&self, entries: &[&[u8]], aggregate: &mut [u8]) -> bool {
-        /// A cache line of coefficients. Taking one from every entry in turn keeps the sums in
-        /// registers, and all the entries on their way from memory at once.
-        const LINE: usize = 32;
+        /// Memory sets the pace. Reading this many entries side by side is twice as fast as one
+        /// at a time, and as all at once, which is more streams than a prefetcher follows.
+        const STREAMS: usize = 8;
+        /// As many sums as fit in registers.
+        const STRIDE: usize = 64;
         // Each coefficient is within ±840, so a sum is within ±26,880, and 3q more fits 16 bits.
         debug_assert!(entries.len() <= 32);
-        let mut s = [0; N];
-        for (line, reduced) in s.as_chunks_mut::<LINE>().0.iter_mut().enumerate() {
-            let mut sums = [3 * Q.cast_unsigned(); LINE];
-            for entry in entries {
-                let values = shorts(&entry[2 * LINE * line..][..2 * LINE]);
-                for (sum, value) in sums.iter_mut().zip(values) {
-                    *sum = sum.wrapping_add_signed(value);
+        let mut s = [3 * Q.cast_unsigned(); N];
+        for group in entries.chunks(STREAMS) {
+            for (step, stored) in s.as_chunks_mut::<STRIDE>().0.iter_mut().enumerate() {
+                let mut sums = *stored;
+                for entry in group {
+                    let values = shorts(&entry[2 * STRIDE * step..][..2 * STRIDE]);
+                    for (sum, value) in sums.iter_mut().zip(values) {
+                        *sum = sum.wrapping_add_signed(value);
+                    }
                 }
+                *stored = sums;
             }
-            *reduced = sums.map(|sum| sum % Q.cast_unsigned());
         }
+        s.iter_mut().for_each(|sum| *sum %= Q.cast_unsigned());
         codec::modq_encode(&s, aggregate);
         true
     }
