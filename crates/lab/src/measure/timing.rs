@@ -1,0 +1,81 @@
+//! Samples of one operation's time, and their summary.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+/// How long to go on sampling, once there are enough samples.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+/// In microseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    pub median: f64,
+    /// The interquartile range.
+    pub spread: f64,
+}
+
+#[derive(Default)]
+pub struct Samples {
+    micros: Vec<f64>,
+    spent: Duration,
+}
+
+impl Samples {
+    /// Times one operation.
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.time_many(1, work)
+    }
+
+    /// Takes the mean of `count` operations as one sample.
+    pub fn time_many<T>(&mut self, count: usize, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = black_box(work());
+        let elapsed = started.elapsed();
+        self.spent += elapsed;
+        self.micros
+            .push(elapsed.as_nanos() as f64 / 1e3 / count as f64);
+        result
+    }
+
+    pub fn count(&self) -> usize {
+        self.micros.len()
+    }
+
+    /// Whether to take another, given the fewest that will do.
+    pub fn wants_more(&self, at_least: usize) -> bool {
+        self.count() < at_least || self.spent < PATIENCE
+    }
+
+    /// The first tenth of the samples, rounded up, only warm the caches. A lone sample counts.
+    pub fn timing(mut self) -> Timing {
+        let warm_up = self.count().div_ceil(10).min(self.count() - 1);
+        let kept = &mut self.micros[warm_up..];
+        kept.sort_by(f64::total_cmp);
+        let quantile = |share: f64| {
+            let place = share * (kept.len() - 1) as f64;
+            let (below, above) = (kept[place.floor() as usize], kept[place.ceil() as usize]);
+            below + (above - below) * place.fract()
+        };
+        Timing {
+            median: quantile(0.5),
+            spread: quantile(0.75) - quantile(0.25),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_warm_up_is_dropped_and_an_outlier_moves_nothing() {
+        let summary = |micros: &[f64]| {
+            let (micros, spent) = (micros.to_vec(), Duration::ZERO);
+            let Timing { median, spread } = Samples { micros, spent }.timing();
+            (median, spread)
+        };
+        assert_eq!(summary(&[900.0, 4.0, 1.0, 500.0, 2.0, 3.0]), (3.0, 2.0));
+        assert_eq!(summary(&[900.0, 1.0, 3.0]), (2.0, 1.0));
+        assert_eq!(summary(&[7.0]), (7.0, 0.0));
+    }
+}
