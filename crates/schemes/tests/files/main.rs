@@ -52,6 +52,24 @@ fn version_1_files_with_openssls_keys_and_signatures_work_on_every_curve() {
 }
 
 #[test]
+fn blst_checks_a_default_signature_as_the_basic_suite_over_the_files_sha256() {
+    let folder = tempfile::tempdir().unwrap();
+    let [private, public] = ["private", "public"].map(|name| folder.path().join(name));
+    let public = file::generate(&*find("bls:bls12-381").unwrap(), &private, &public).unwrap();
+    let sha256 = file::sha256(&b"abc"[..]).unwrap();
+    assert!(hex::encode(sha256).starts_with("ba7816bf8f01cfea"));
+    let signature = PrivateKey::open(&private).unwrap().sign(&sha256).unwrap();
+
+    let tag = b"BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_";
+    let key = blst::min_sig::PublicKey::uncompress(&public.bytes).unwrap();
+    let signature = blst::min_sig::Signature::uncompress(&signature.bytes).unwrap();
+    assert_eq!(
+        signature.verify(true, &sha256, tag, &[], &key, true),
+        blst::BLST_ERROR::BLST_SUCCESS
+    );
+}
+
+#[test]
 fn version_1_is_what_is_written() {
     for extension in ["key", "pub", "sig"] {
         let text = std::fs::read_to_string(fixture("p256", extension)).unwrap();

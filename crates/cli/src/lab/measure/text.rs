@@ -1,0 +1,154 @@
+//! The measurements as tables.
+
+use roadseal_lab::measure::{BEACONS, Measurement, PAYLOAD_BYTES, SENDERS};
+use roadseal_lab::operations::{Operation, PUBLISHED_ON};
+
+use super::columns::{figure, table, wrapped};
+use crate::text::grouped;
+
+pub fn report(measurements: &[Measurement]) -> String {
+    let parts = [costs, tables, comparisons, notes, operations];
+    let sections: Vec<_> = parts.iter().filter_map(|part| part(measurements)).collect();
+    sections.join("\n")
+}
+
+fn costs(measurements: &[Measurement]) -> Option<String> {
+    let time =
+        |median: f64, spread: f64| format!("{} ±{:2.0}%", figure(median), 50.0 * spread / median);
+    let row = |m: &Measurement| {
+        let spread = m.spread_us;
+        let batch = m.batch_verify_us.zip(spread.batch_verify);
+        [
+            name(m),
+            time(m.keygen_us, spread.keygen),
+            time(m.sign_us, spread.sign),
+            time(m.verify_us, spread.verify),
+            batch.map_or("-".into(), |(median, spread)| time(median, spread)),
+            optional(m.first_verify_us),
+            grouped(m.signature_bytes as u64),
+            grouped(m.public_key_bytes as u64),
+            m.security_bits.map_or("-".into(), |bits| bits.to_string()),
+            if m.constant_time { "yes" } else { "no" }.into(),
+        ]
+    };
+    let legend = wrapped(&format!(
+        "Microseconds on one thread, for messages of {PAYLOAD_BYTES} bytes: the median, and half the \
+         interquartile range. Batch is for each of {BEACONS} messages from {SENDERS} known senders. First \
+         is a new sender's first message. Adds and Key are bytes, Bits is the security level, and CT is \
+         whether signing is constant time."
+    ));
+    let headings = [
+        "<Scheme",
+        "Make a key",
+        "Sign",
+        "Verify",
+        "Batch",
+        "First",
+        "Adds",
+        "Key",
+        "Bits",
+        "CT",
+    ];
+    Some(legend + "\n" + &section(headings, measurements.iter().map(row))?)
+}
+
+fn tables(measurements: &[Measurement]) -> Option<String> {
+    let row = |m: &Measurement| {
+        let times = [m.table_ms?, m.sign_us, m.total_sign_us?].map(figure);
+        let [build, sign, total] = times;
+        Some([name(m), build, sign, total, optional(m.base_sign_us)])
+    };
+    let headings = [
+        "<Scheme",
+        "Table, ms",
+        "Sign, µs",
+        "With its share of the table, µs",
+        "Base scheme, µs",
+    ];
+    section(headings, measurements.iter().filter_map(row))
+}
+
+fn comparisons(measurements: &[Measurement]) -> Option<String> {
+    let rows = measurements.iter().flat_map(|m| {
+        m.comparisons.iter().map(move |c| {
+            let ratio = match c.ratio {
+                ..0.5 => format!("1/{}", figure(1.0 / c.ratio)),
+                _ => figure(c.ratio),
+            };
+            [
+                name(m),
+                c.name.clone(),
+                figure(c.micros),
+                c.peer.clone(),
+                figure(c.peer_micros),
+                ratio,
+            ]
+        })
+    });
+    section(["<Scheme", "<Ours", "µs", "<Peer", "µs", "Ratio"], rows)
+}
+
+/// Each note once, after the schemes that have it.
+fn notes(measurements: &[Measurement]) -> Option<String> {
+    let mut notes: Vec<&String> = Vec::new();
+    for note in measurements.iter().flat_map(|m| &m.notes) {
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+    let paragraph = |note: &&String| {
+        let schemes = measurements.iter().filter(|m| m.notes.contains(note));
+        let names: Vec<_> = schemes.map(|m| m.scheme.as_str()).collect();
+        match names.join(", ") {
+            name if note.contains(&name) => wrapped(note),
+            names => wrapped(&format!("{names}: {note}")),
+        }
+    };
+    (!notes.is_empty()).then(|| notes.iter().map(paragraph).collect())
+}
+
+fn operations(measurements: &[Measurement]) -> Option<String> {
+    let row = |operation: &Operation| {
+        let published = |cpu: usize| optional(operation.published_mcycles.map(|both| both[cpu]));
+        [
+            operation.name.into(),
+            figure(operation.micros),
+            optional(operation.cycles.map(|cycles| cycles / 1e6)),
+            published(0),
+            published(1),
+            operation.note.unwrap_or_default().into(),
+        ]
+    };
+    let curve = |m: &Measurement| {
+        let title = format!("<Operation on {}", m.curve()?);
+        let headings = [&title, "µs", "Mcycles", "Published A", "Published B", "<"];
+        section(headings, m.operations.iter().map(row))
+    };
+    let curves: Vec<_> = measurements.iter().filter_map(curve).collect();
+    let [a, b] = PUBLISHED_ON;
+    let legend = wrapped(&format!(
+        "Mcycles are millions of ticks of the time-stamp counter. The published figures are millions of \
+         cycles, from Baee and others (2021), and were not measured here: A is a {a}, and B a {b}."
+    ));
+    (!curves.is_empty()).then(|| legend + "\n" + &curves.join("\n"))
+}
+
+/// A table, unless it would be empty.
+fn section<const N: usize>(
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> Option<String> {
+    let rows: Vec<_> = rows.collect();
+    (!rows.is_empty()).then(|| table(headings, &rows))
+}
+
+fn name(measurement: &Measurement) -> String {
+    match measurement.scheme.as_str() {
+        "2flip" => "2flip (stand-in)".into(),
+        name => name.into(),
+    }
+}
+
+fn optional(number: Option<f64>) -> String {
+    number.map_or("-".into(), figure)
+}

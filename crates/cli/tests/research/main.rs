@@ -1,0 +1,80 @@
+//! `roadseal file` and `roadseal lab measure`, run as a user runs them.
+
+#![cfg(feature = "research")]
+
+mod file;
+mod measure;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to work in, but for the file `abc`.
+struct Desk(TempDir);
+
+#[derive(Debug)]
+struct Output {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        desk.write("abc", "abc");
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_roadseal"));
+        command
+            .current_dir(&self.0)
+            .args(words.split(' '))
+            .stdin(Stdio::null());
+        command
+    }
+
+    /// Runs `roadseal`, and checks its exit status.
+    #[track_caller]
+    fn run(&self, words: &str, status: i32) -> Output {
+        let output = self.command(words).output().unwrap();
+        let output = Output {
+            status: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        };
+        assert_eq!(output.status, status, "{words}: {output:?}");
+        output
+    }
+
+    #[track_caller]
+    fn json(&self, words: &str, status: i32) -> Value {
+        serde_json::from_str(&self.run(&format!("{words} --format json"), status).stdout).unwrap()
+    }
+
+    /// Checks that a command is unusable, prints no result, and says this.
+    #[track_caller]
+    fn refuses(&self, words: &str, complaint: &str) {
+        let output = self.run(words, 2);
+        assert!(
+            output.stdout.is_empty() && output.stderr.contains(complaint),
+            "{output:?}"
+        );
+    }
+}
