@@ -15,6 +15,8 @@ pub(crate) use straus::{Term, Weight};
 use crate::groups::Scalar;
 use crate::{Curve, Error};
 
+// Were this inlined, every crate that calls it would compile all the curves again.
+#[inline(never)]
 pub(crate) fn of(curve: Curve) -> &'static dyn AnyPairing {
     use ark::curves::*;
     match curve {

@@ -4,6 +4,9 @@ use crate::Curve;
 use crate::groups::{G1, G2, Scalar};
 
 /// A signature scheme. P and Q generate G1 and G2, H hashes to G1, and h hashes to a scalar.
+///
+/// Boneh-Boyen and ZSS rest on q-type assumptions. By Cheon's algorithm, a key that has made n
+/// signatures may lose up to ½·log₂ n bits against generic attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Scheme {

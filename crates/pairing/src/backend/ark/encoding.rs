@@ -66,6 +66,7 @@ pub(super) fn decompress<P: SWCurveConfig>(bytes: &[u8], curve: Curve) -> Result
     Ok(Affine::new_unchecked(x, y))
 }
 
+#[inline(never)]
 pub(super) fn y_squared<P: SWCurveConfig>(x: &P::BaseField) -> P::BaseField {
     x.square() * x + P::COEFF_B
 }

@@ -20,9 +20,13 @@ pub(super) struct Map<P: SWCurveConfig> {
 impl<P: SWCurveConfig> Map<P> {
     /// Takes the first of 1, −1, 2, −2, … that will do for Z, as Appendix H.1 does.
     pub fn new() -> Self {
-        let mut candidates = (1..).flat_map(|n: i64| [n, -n]);
-        let map = candidates.find_map(|z| Self::with_z(z.into()));
-        map.expect("about three in eight will do")
+        let mut z = P::BaseField::ONE;
+        loop {
+            if let Some(map) = Self::with_z(z).or_else(|| Self::with_z(-z)) {
+                return map;
+            }
+            z += P::BaseField::ONE;
+        }
     }
 
     /// A random point of the whole curve. Its cofactor is not cleared.
@@ -39,6 +43,7 @@ impl<P: SWCurveConfig> Map<P> {
         sum
     }
 
+    #[inline(never)]
     fn with_z(z: P::BaseField) -> Option<Self> {
         let (c1, c2) = (y_squared::<P>(&z), -z / P::BaseField::ONE.double());
         let h = z.square().double() + z.square();
