@@ -43,7 +43,14 @@ pub(super) fn create(key: &SecretKey, path: &Path) -> Result<(), Error> {
             _ => Ok(()),
         }
     };
-    create().map_err(Error::file(path))
+    let explain = |error: io::Error| match error.kind() {
+        ErrorKind::AlreadyExists => io::Error::new(
+            error.kind(),
+            "it holds the count of another key. Choose another name, or remove it if that key is gone",
+        ),
+        _ => error,
+    };
+    create().map_err(explain).map_err(Error::file(path))
 }
 
 /// Applies a change under the file's lock, and returns once it is on the disk.

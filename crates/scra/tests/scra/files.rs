@@ -113,7 +113,7 @@ fn a_table_that_cannot_be_written_is_an_error_and_its_epoch_is_not_built_again()
 fn a_new_key_does_not_overwrite_a_count() {
     let kept = Kept::new();
     let error = SecretKey::create(kept.key.parameters(), &kept.path).unwrap_err();
-    assert!(matches!(error, Error::File { .. }));
+    assert!(error.to_string().contains("key.state: it holds the count"));
     assert_eq!(kept.sign_once(), 1);
 }
 
