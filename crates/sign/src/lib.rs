@@ -1,1 +1,30 @@
-//! Signs V2X messages and issues certificates, with no I/O.
+//! Signs V2X messages and issues certificates. This crate is handed bytes and the time: it opens no
+//! file and reads no clock.
+//!
+//! A [`Signer`] follows a sender's profile and refuses what its certificate does not allow.
+//! [`message`], [`issue`] and [`lists`] check nothing, so they can also make what a receiver must
+//! reject.
+//!
+//! Secrets go only to the constant-time code of AWS-LC and RustCrypto. Our own kernel sees a
+//! finished signature, which it verifies.
+//!
+//! Programs should depend on `roadseal`, which has a stable interface.
+
+#![forbid(unsafe_code)]
+
+mod credential;
+mod error;
+mod hash;
+pub mod issue;
+mod key;
+pub mod lists;
+pub mod message;
+mod oer;
+mod signer;
+
+pub use credential::Credential;
+pub use error::{Error, KeyError, Refusal, utc};
+#[cfg(feature = "pkcs11")]
+pub use key::Pkcs11Key;
+pub use key::{SigningKey, SoftwareKey};
+pub use signer::{Header, Profile, Signer};

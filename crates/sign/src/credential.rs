@@ -1,0 +1,194 @@
+//! A certificate with its key.
+
+use std::fmt;
+
+use roadseal_core::region::{self, Inside};
+use roadseal_dot2::{
+    Certificate, Curve, HashedId8, Issuer, Key, Location, Point, Psid, Validity, Version,
+};
+use roadseal_ecdsa::{Engine, Inline, OwnKey, PublicKey, Reconstruction};
+
+use crate::hash::Hash;
+use crate::key::kernel_curve;
+use crate::{Error, Header, Refusal, SigningKey};
+
+/// A version 3 certificate and its private key: what a [`Signer`](crate::Signer) signs with.
+pub struct Credential {
+    pub(crate) identity: Identity,
+    pub(crate) key: Box<dyn SigningKey>,
+    pub(crate) public: OwnKey,
+    /// The certificates above it, nearest first.
+    pub(crate) issuers: Vec<Identity>,
+    pub(crate) validity: Validity,
+    services: Vec<Psid>,
+}
+
+/// A certificate in canonical form, as a signer.
+pub(crate) struct Identity {
+    pub certificate: Vec<u8>,
+    pub hash: Hash,
+    pub curve: Curve,
+}
+
+impl Credential {
+    /// Pairs `key` with the first certificate of `chain`, whose issuers follow it in order.
+    ///
+    /// An implicit certificate needs its issuer. Otherwise the issuers are optional: they supply a
+    /// region that is inherited, and are sent to stations that ask for them. Whether the key is the
+    /// certificate's shows at its first signature.
+    ///
+    /// # Errors
+    ///
+    /// A certificate is damaged or of an unsupported kind, or an issuer is missing or is the wrong one.
+    pub fn new(chain: &[&[u8]], key: impl SigningKey + 'static) -> Result<Self, Error> {
+        let chain: Vec<_> = chain
+            .iter()
+            .map(|bytes| read(bytes))
+            .collect::<Result<_, _>>()?;
+        // From the top down, since an implicit certificate's key needs its issuer's.
+        let mut identities = Vec::<Identity>::new();
+        let mut public = None;
+        for certificate in chain.iter().rev() {
+            let (curve, key) = public_key(certificate, identities.last().zip(public))?;
+            identities.push(Identity::new(certificate, curve));
+            public = Some(key);
+        }
+        let (Some(identity), Some(public)) = (identities.pop(), public) else {
+            return Err(Error::certificate("no certificate was given"));
+        };
+        identities.reverse();
+        Ok(Self {
+            identity,
+            key: Box::new(key),
+            public: OwnKey::new(public),
+            issuers: identities,
+            validity: chain[0].validity,
+            services: chain[0]
+                .scope()
+                .app
+                .map(|permission| permission.psid)
+                .collect(),
+        })
+    }
+
+    /// The certificate's name.
+    pub fn id(&self) -> HashedId8 {
+        self.identity.hash.id()
+    }
+
+    /// The certificate, in canonical form.
+    pub fn certificate(&self) -> &[u8] {
+        &self.identity.certificate
+    }
+
+    /// Whether the certificate allows such a message, in the order in which a receiver checks.
+    pub(crate) fn allows(&self, header: &Header) -> Result<(), Refusal> {
+        let (signer, Validity { start, end }) = (self.id(), self.validity);
+        let Header { psid, time, .. } = *header;
+        if time < start {
+            return Err(Refusal::NotYetValid {
+                signer,
+                start,
+                time,
+            });
+        }
+        let late = (time >= end).then_some(time);
+        if let Some(time) = late.or(header.expiry.filter(|&expiry| expiry > end)) {
+            return Err(Refusal::Expired { signer, end, time });
+        }
+        if !self.services.contains(&psid) {
+            let permitted = self.services.clone();
+            return Err(Refusal::PermissionDenied {
+                signer,
+                psid,
+                permitted,
+            });
+        }
+        match header.location {
+            Some(location) if self.excludes(location) => {
+                Err(Refusal::OutsideRegion { signer, location })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the nearest region up the chain is known not to hold `location`.
+    fn excludes(&self, location: Location) -> bool {
+        let mut chain = [&self.identity].into_iter().chain(&self.issuers);
+        let region =
+            chain.find_map(|link| Certificate::parse(&link.certificate).ok()?.scope().region);
+        region.is_some_and(|region| region::contains(&region, location.position()) == Inside::No)
+    }
+}
+
+impl fmt::Debug for Credential {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Credential")
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Identity {
+    pub fn new(certificate: &Certificate, curve: Curve) -> Self {
+        let certificate = certificate.canonical().to_vec();
+        let hash = Hash::new(curve, &certificate);
+        Self {
+            certificate,
+            hash,
+            curve,
+        }
+    }
+}
+
+fn read(bytes: &[u8]) -> Result<Certificate<'_>, Error> {
+    let certificate = Certificate::parse(bytes)
+        .map_err(|error| Error::certificate(format_args!("not a certificate: {error}")))?;
+    match (certificate.version, certificate.unsupported()) {
+        (Version::V3, None) => Ok(certificate),
+        (Version::V2, _) => Err(Error::certificate("cannot sign under a legacy certificate")),
+        (_, Some(what)) => Err(Error::certificate(format_args!(
+            "a certificate is unsupported: {what}"
+        ))),
+    }
+}
+
+fn public_key(
+    certificate: &Certificate,
+    issuer: Option<(&Identity, PublicKey)>,
+) -> Result<(Curve, PublicKey), Error> {
+    let problem = |problem: &str| {
+        let id = Hash::of(certificate).id();
+        Error::certificate(format_args!("certificate {id} {problem}"))
+    };
+    if let Some((issuer, _)) = issuer
+        && !matches!(certificate.issuer, Issuer::Digest { id, .. } if id == issuer.hash.id())
+    {
+        return Err(problem(&format!("was not issued by {}", issuer.hash.id())));
+    }
+    let key = |curve, point: Point| {
+        let (x, odd) = point.compressed()?;
+        PublicKey::compressed(kernel_curve(curve)?, x, odd)
+    };
+    let found = match (certificate.key, issuer) {
+        (Key::Explicit { curve, point }, _) => key(curve, point).map(|key| (curve, key)),
+        (Key::Implicit { point }, Some((identity, issuer))) => {
+            let e = identity.hash.bind(&certificate.to_be_signed().to_vec());
+            let request = key(identity.curve, point).zip(e.as_array().copied());
+            let request = request.map(|(point, e)| Reconstruction { e, point, issuer });
+            request
+                .and_then(reconstruct)
+                .map(|key| (identity.curve, key))
+        }
+        (Key::Implicit { .. }, None) => return Err(problem("is implicit, and needs its issuer")),
+        (Key::Unsupported(_), _) => None,
+    };
+    found.ok_or_else(|| problem("has no usable key"))
+}
+
+fn reconstruct(request: Reconstruction) -> Option<PublicKey> {
+    Engine::new(None, 0)
+        .ok()?
+        .reconstruct(&[request], &Inline)
+        .pop()?
+}
