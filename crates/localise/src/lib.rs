@@ -32,5 +32,5 @@
 mod search;
 mod sums;
 
-pub use search::{Residue, Suspect, locate, narrow, split};
+pub use search::{Residue, Suspect, locate, narrow, narrow_together, split};
 pub use sums::Sums;

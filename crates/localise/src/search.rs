@@ -62,6 +62,35 @@ pub fn narrow<R: Residue>(
     suspects
 }
 
+/// As [`narrow`], from several parts of a batch and a level at a time, for a caller that computes
+/// many residues at once. `residues` is given the left halves of a level. `None` ends the search.
+pub fn narrow_together<R: Residue>(
+    parts: Vec<(Range<usize>, R)>,
+    mut residues: impl FnMut(&[Range<usize>]) -> Option<Vec<R>>,
+) -> Vec<Suspect<R>> {
+    let (mut open, mut alone) = (parts, Vec::new());
+    loop {
+        open.retain(|(members, residue)| !members.is_empty() && !residue.is_identity());
+        alone.extend(open.extract_if(.., |(members, _)| members.len() == 1));
+        let left =
+            |(members, _): &(Range<usize>, R)| members.start..members.start + split(members.len());
+        let lefts: Vec<_> = open.iter().map(left).collect();
+        let Some(found) = (!lefts.is_empty()).then(|| residues(&lefts)).flatten() else {
+            break;
+        };
+        assert_eq!(found.len(), lefts.len(), "one residue for each range");
+        let halves = open.into_iter().zip(lefts.into_iter().zip(found));
+        open = Vec::from_iter(halves.flat_map(|((members, both), (left, residue))| {
+            let right = (left.end..members.end, both.without(&residue));
+            [(left, residue), right]
+        }));
+    }
+    open.append(&mut alone);
+    open.sort_by_key(|(members, _)| members.start);
+    let suspect = |(members, residue)| Suspect { members, residue };
+    open.into_iter().map(suspect).collect()
+}
+
 /// How many of `count` members, at least two, go to the left: the largest power of two below it.
 pub const fn split(count: usize) -> usize {
     1 << (count - 1).ilog2()
@@ -115,6 +144,26 @@ mod tests {
                 );
                 assert_eq!(checks, 1 + failing_nodes(faults, 0..count));
                 assert!(checks <= count);
+            }
+        }
+    }
+
+    #[test]
+    fn a_search_by_levels_finds_the_same_faults_and_can_be_ended() {
+        for faults in 0..1 << 11 {
+            for most_levels in [0, 1, 3] {
+                let parts = Vec::from([0..7, 7..7, 7..11].map(|r| (r.clone(), within(faults, r))));
+                let mut levels = 0..most_levels;
+                let suspects = narrow_together(parts, |lefts| {
+                    let residues = lefts.iter().map(|left| within(faults, left.clone()));
+                    levels.next().map(|_| residues.collect())
+                });
+                assert!(suspects.is_sorted_by_key(|suspect| suspect.members.start));
+                assert_eq!(suspects.iter().map(|s| s.residue.0).sum::<u32>(), faults);
+                for Suspect { members, residue } in suspects {
+                    assert!(members.len() <= 8 >> most_levels && !residue.is_identity());
+                    assert_eq!(residue, within(faults, members));
+                }
             }
         }
     }
