@@ -104,7 +104,8 @@ pub const fn negated_inverse(odd: u64) -> u64 {
 }
 
 /// `a + b mod modulus`, for operands below the modulus.
-const fn add_mod(a: &Words, b: &Words, modulus: &Words) -> Words {
+#[inline]
+pub const fn add_mod(a: &Words, b: &Words, modulus: &Words) -> Words {
     match add(a, b) {
         (sum, true) => sub(&sum, modulus).0,
         (sum, false) => reduce(&sum, modulus),

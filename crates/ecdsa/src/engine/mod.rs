@@ -1,26 +1,29 @@
 //! The engine: it sorts jobs by curve and by what it knows of their keys, keeps the tables, and
 //! cuts the work into pieces for the kernels.
 
+mod aggregate;
 mod arena;
 mod building;
+mod faults;
+mod round;
 mod senders;
 
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashMapExt};
 
+pub use self::aggregate::Aggregate;
 use self::arena::Arena;
 use self::building::Generator;
+use self::faults::Faults;
+use self::round::{Plan, Way};
 use self::senders::{Round, Route, Senders};
-use crate::kernel::{Kernel, Kernels, Verified};
-use crate::{Backend, Curve, Error, Job, Outcome, PublicKey, Reconstruction, Workers, library};
+use crate::kernel::equation::Random;
+use crate::kernel::{Kernel, Kernels, LADDER_PIECE};
+use crate::{Backend, Curve, Error, Inline, Job, Outcome, PublicKey, Reconstruction, Workers};
 
 /// The most jobs planned together, which bounds the planning's memory.
 const BATCH: usize = 1 << 14;
-/// The most jobs in a piece of work. Each kind then takes about a millisecond.
-const WARM_PIECE: usize = 512;
-const COLD_PIECE: usize = 128;
-const LIBRARY_PIECE: usize = 4;
 
 /// Verifies signatures, and keeps tables for the keys that it meets often.
 pub struct Engine {
@@ -29,6 +32,9 @@ pub struct Engine {
     arena: Arena,
     senders: Senders,
     generators: [Generator; Kernels::CURVES.len()],
+    faults: [Faults; Kernels::CURVES.len()],
+    /// Where the coefficients of batch equations come from.
+    pub(crate) random: Random,
     statistics: Statistics,
 }
 
@@ -38,8 +44,12 @@ pub struct Engine {
 pub struct Statistics {
     /// Signatures verified with their key's table.
     pub warm: u64,
-    /// Signatures verified without one.
+    /// Signatures verified singly without one.
     pub cold: u64,
+    /// Signatures given to a batch equation.
+    pub batched: u64,
+    /// Those of them that were then verified singly.
+    pub rechecked: u64,
     /// Jobs that repeated another of their batch, and shared its verification.
     pub repeats: u64,
     /// Signatures that met an exceptional point and were redone by the complete formula.
@@ -48,21 +58,14 @@ pub struct Statistics {
     pub tables_built: u64,
 }
 
-/// A job's position in its batch, and its key's slot if it is warm.
-type Member = (u32, u32);
-
-/// The jobs of one round, by curve.
-#[derive(Default)]
-struct Plan {
-    warm: [Vec<Member>; Curve::ALL.len()],
-    cold: [Vec<Member>; Curve::ALL.len()],
-}
-
-struct Piece<'a> {
-    curve: Curve,
-    warm: bool,
-    members: &'a [Member],
-    verified: Option<Verified>,
+/// A way to verify signatures without their keys' tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Each by itself.
+    Ladder,
+    /// Together, by the batch equation. Those that it cannot vouch for then take the ladder.
+    Equation,
 }
 
 impl Engine {
@@ -85,6 +88,8 @@ impl Engine {
             senders: Senders::new(arena.slots()),
             arena,
             generators: Default::default(),
+            faults: Default::default(),
+            random: |bytes| getrandom::fill(bytes).is_ok(),
             statistics: Statistics::default(),
         })
     }
@@ -108,6 +113,23 @@ impl Engine {
         outcomes
     }
 
+    /// As [`verify`](Self::verify), by one method and on this thread, for measuring the method.
+    /// The 384-bit curves go to their libraries regardless.
+    pub fn verify_by(&mut self, method: Method, jobs: &[Job]) -> Vec<Outcome> {
+        let (mut plan, mut outcomes) = (Plan::default(), vec![Outcome::Mismatch; jobs.len()]);
+        for (position, job) in (0..).zip(jobs) {
+            let curve = job.key.curve();
+            let way = match (method, self.kernels.get(curve)) {
+                (Method::Equation, Some(_)) => Way::Equation,
+                _ => Way::Single,
+            };
+            plan.members(curve, way).push((position, 0));
+        }
+        self.senders.begin(jobs.len());
+        self.run(plan, jobs, &mut outcomes, &Inline);
+        outcomes
+    }
+
     /// The key that each request stands for. `None` unless its points are on one 256-bit curve
     /// and their sum is finite.
     pub fn reconstruct(
@@ -122,7 +144,7 @@ impl Engine {
             members.retain(|(request, _)| {
                 request.point.curve() == curve && request.issuer.curve() == curve
             });
-            let length = piece_length(members.len(), COLD_PIECE, kernel.lanes(), workers);
+            let length = piece_length(members.len(), LADDER_PIECE, kernel.lanes(), workers);
             workers.for_each(
                 &mut members.chunks_mut(length).collect::<Vec<_>>(),
                 |members| {
@@ -149,7 +171,7 @@ impl Engine {
                 let job = &jobs[position as usize];
                 let curve = job.key.curve();
                 if let Some(slot) = self.senders.table(job.key, position) {
-                    plan.warm[curve as usize].push((position, slot));
+                    plan.members(curve, Way::Table).push((position, slot));
                     return false;
                 }
                 let route = match self.kernels.get(curve) {
@@ -158,24 +180,19 @@ impl Engine {
                 };
                 match route {
                     Route::Wait => return true,
-                    Route::Warm(slot) => plan.warm[curve as usize].push((position, slot)),
+                    Route::Warm(slot) => plan.members(curve, Way::Table).push((position, slot)),
                     Route::Cold => match originals.entry(job) {
                         Entry::Occupied(original) => repeats.push((position, *original.get())),
-                        Entry::Vacant(place) => {
-                            plan.cold[curve as usize].push((*place.insert(position), 0))
-                        }
+                        Entry::Vacant(place) => plan
+                            .members(curve, Way::Single)
+                            .push((*place.insert(position), 0)),
                     },
                 }
                 false
             });
-            plan.warm
-                .iter_mut()
-                .for_each(|members| group_by_slot(members));
-            for (i, curve) in Kernels::CURVES.into_iter().enumerate() {
-                self.expect(curve, plan.warm[i].len() + plan.cold[i].len(), workers);
-            }
+            self.choose_equations(&mut plan, jobs, workers.count());
             self.build_granted(workers);
-            self.run(&plan, jobs, outcomes, workers);
+            self.run(plan, jobs, outcomes, workers);
             if waiting.is_empty() {
                 break;
             }
@@ -186,96 +203,8 @@ impl Engine {
         }
     }
 
-    fn run(&mut self, plan: &Plan, jobs: &[Job], outcomes: &mut [Outcome], workers: &impl Workers) {
-        let mut pieces = Vec::new();
-        for (warm, members) in [(false, &plan.cold), (true, &plan.warm)] {
-            for (curve, members) in Curve::ALL.into_iter().zip(members) {
-                let (most, lanes) = match self.kernels.get(curve) {
-                    Some(kernel) if warm => (WARM_PIECE, kernel.lanes()),
-                    Some(kernel) => (COLD_PIECE, kernel.lanes()),
-                    None => (LIBRARY_PIECE, 1),
-                };
-                // Workers wait for the last piece, so between several the pieces are smaller.
-                let most = most / workers.count().min(2);
-                let chunks = members.chunks(piece_length(members.len(), most, lanes, workers));
-                pieces.extend(chunks.map(|members| Piece {
-                    curve,
-                    warm,
-                    members,
-                    verified: None,
-                }));
-            }
-        }
-        workers.for_each(&mut pieces, |piece| {
-            piece.verified = Some(self.compute(piece, jobs))
-        });
-
-        for Piece {
-            warm,
-            members,
-            verified,
-            ..
-        } in pieces
-        {
-            let verified = verified.expect("every piece has run");
-            self.statistics.redone += verified.redone as u64;
-            let count = if warm {
-                &mut self.statistics.warm
-            } else {
-                &mut self.statistics.cold
-            };
-            *count += members.len() as u64;
-            for (&(position, _), outcome) in members.iter().zip(verified.outcomes) {
-                outcomes[position as usize] = outcome;
-                if !warm {
-                    let job = &jobs[position as usize];
-                    self.senders.note(
-                        job.key,
-                        position,
-                        (outcome == Outcome::Valid).then_some(job.digest),
-                    );
-                }
-            }
-        }
-    }
-
-    fn compute(&self, piece: &Piece, jobs: &[Job]) -> Verified {
-        let members = piece
-            .members
-            .iter()
-            .map(|&(position, slot)| (&jobs[position as usize], slot));
-        let Some(kernel) = self.kernels.get(piece.curve) else {
-            return Verified {
-                outcomes: members.map(|(job, _)| library::verify(job)).collect(),
-                redone: 0,
-            };
-        };
-        let tables = self.tables(piece.curve);
-        if piece.warm {
-            let jobs: Vec<_> = members
-                .map(|(job, slot)| (job, Arena::slot(slot)))
-                .collect();
-            if jobs.len() <= few(kernel.lanes()) {
-                kernel.verify_few(tables, &jobs)
-            } else {
-                kernel.verify_warm(tables, &jobs)
-            }
-        } else {
-            kernel.verify_cold(tables, &members.map(|(job, _)| job).collect::<Vec<_>>())
-        }
-    }
-
     fn kernel(&self, curve: Curve) -> &'static dyn Kernel {
         self.kernels.get(curve).expect("a 256-bit curve")
-    }
-}
-
-/// The most signatures with tables that are faster without affine additions, as measured.
-fn few(lanes: usize) -> usize {
-    match lanes {
-        1 => 2,
-        2..=4 => 12,
-        _ => 32,
     }
 }
 
@@ -287,24 +216,4 @@ fn piece_length(count: usize, most: usize, lanes: usize, workers: &impl Workers)
         .max(1)
         .next_multiple_of(workers.count());
     count.div_ceil(pieces).max(1).next_multiple_of(lanes)
-}
-
-/// Brings each sender's signatures together, so that they find its table in the cache.
-fn group_by_slot(members: &mut [Member]) {
-    // A counting sort, on as many bits as tell the senders of dense traffic apart.
-    const GROUPS: usize = 1024;
-    if members.len() <= WARM_PIECE {
-        return;
-    }
-    let group = |(_, slot): &Member| *slot as usize % GROUPS;
-    let mut places = [0; GROUPS + 1];
-    members
-        .iter()
-        .for_each(|member| places[group(member) + 1] += 1);
-    (1..GROUPS).for_each(|i| places[i] += places[i - 1]);
-    let unsorted = members.to_vec();
-    for member in unsorted {
-        members[places[group(&member)]] = member;
-        places[group(&member)] += 1;
-    }
 }

@@ -1,6 +1,9 @@
 //! The known-answer check that a back end passes before its first use. It guards against a
 //! miscompilation, and against a processor or emulator that gets an instruction wrong.
 
+use roadseal_localise::Residue as _;
+
+use super::equation::{Equation, Residue};
 use super::{Kernel, Kernels, Table, Tables};
 use crate::words::{self, Words, from_hex};
 use crate::{Job, Outcome, PublicKey, R};
@@ -49,8 +52,8 @@ pub const KNOWN: [Known; Kernels::CURVES.len()] = [
 const WINDOW: u32 = 3;
 
 /// Whether, with a table and without, every lane accepts the signature, and a lane rejects it
-/// over another digest.
-pub fn passes(kernel: &dyn Kernel, known: &Known) -> bool {
+/// over another digest; and whether the batch equation tells R from its opposite.
+pub fn passes(kernel: &'static dyn Kernel, known: &Known) -> bool {
     let [x, digest, r, s] =
         [known.key.0, known.digest, known.r, known.s].map(|n| words::to_be_bytes(&n));
     let generator = kernel.generator();
@@ -88,6 +91,24 @@ pub fn passes(kernel: &dyn Kernel, known: &Known) -> bool {
     kernel.verify_warm(tables, &with_table).outcomes == expected
         && kernel.verify_few(tables, &with_table[last_two..]).outcomes == expected[last_two..]
         && kernel.verify_cold(tables, &jobs).outcomes == expected
+        && one_parity_holds(kernel, good)
+}
+
+fn one_parity_holds(kernel: &'static dyn Kernel, job: Job) -> bool {
+    let x = job.r.number();
+    let [even, odd] = [false, true].map(|odd| Job {
+        r: R::Compressed { x, odd },
+        ..job
+    });
+    // Nobody chose these signatures, so the coefficients need not be secret.
+    let equation = Equation::new(kernel, &[&even, &odd], |bytes| {
+        bytes.fill(0x6b);
+        true
+    });
+    equation.len() == 2 && {
+        let residues = Residue::of(kernel, &equation.columns(&[0..1, 1..2]));
+        residues[0].is_identity() != residues[1].is_identity()
+    }
 }
 
 #[cfg(test)]

@@ -10,14 +10,7 @@ use crate::{PublicKey, Reconstruction};
 
 /// Whether (x, y) is a point of the curve.
 pub fn is_on_curve<C: Parameters>(x: &[u8; 32], y: &[u8; 32]) -> bool {
-    let coordinates = [x, y].map(words::from_be_bytes);
-    coordinates
-        .iter()
-        .all(|value| words::less(value, &C::P::VALUE))
-        && {
-            let [x, y] = coordinates.map(|value| Fe::from_integers(|_| value));
-            (y * y - y_squared::<Portable, C>(x)).zero_lanes() != 0
-        }
+    lift::<Portable, C>(&[[x, y].map(words::from_be_bytes)]).1[0]
 }
 
 pub fn compress<C: Parameters>([x, y]: [Words; 2]) -> PublicKey {
@@ -68,6 +61,26 @@ pub fn decompress<L: Lanes, C: Parameters>(
             #[inline(always)]
             || point.negate(flipped),
         ));
+    }
+    (points, on_curve)
+}
+
+/// As [`decompress`], for points that come with both their coordinates.
+pub fn lift<L: Lanes, C: Parameters>(
+    coordinates: &[[Words; 2]],
+) -> (Vec<Affine<Base<L, C>>>, Vec<bool>) {
+    let (p, [z2, z3], stand_in) = (&C::P::VALUE, twist::<L, C>(), generator::<L, C>());
+    let (mut points, mut on_curve) = (Vec::new(), Vec::with_capacity(coordinates.len()));
+    for pairs in coordinates.chunks(Base::<L, C>::LANES) {
+        let pair = |lane: usize| &pairs[item::<Base<L, C>>(0, lane, pairs.len())];
+        let [x, y] = [0, 1].map(|i| Fe::from_integers(|lane| words::reduce(&pair(lane)[i], p)));
+        let good = (y * y - y_squared::<L, C>(x)).zero_lanes()
+            & mask::<Base<L, C>>(|lane| pair(lane).iter().all(|value| words::less(value, p)));
+        on_curve.extend((0..pairs.len()).map(|lane| good >> lane & 1 == 1));
+        points.push(Affine {
+            x: stand_in.x.replace(good, &(x * z2)),
+            y: stand_in.y.replace(good, &(y * z3)),
+        });
     }
     (points, on_curve)
 }

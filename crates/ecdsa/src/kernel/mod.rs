@@ -1,6 +1,7 @@
 //! ECDSA's equation for a batch of signatures on one curve and one back end.
 
 mod check;
+pub mod equation;
 mod few;
 mod inputs;
 mod keys;
@@ -15,9 +16,14 @@ use std::marker::PhantomData;
 pub use keys::is_on_curve;
 pub use table::{Multiples, Table};
 
+use self::equation::{Columns, Row, Terms};
 use crate::curve::{BrainpoolP256r1, Curve, P256, Parameters, Secp256k1};
-use crate::lanes::{Entry, Isa, Lanes, Limbs, Visitor};
+use crate::lanes::{Entry, Isa, Lanes, Limbs, Modulus, Visitor};
+use crate::words::Words;
 use crate::{Job, Outcome, PublicKey, Reconstruction};
+
+/// The most jobs to give the ladder at once. They take about a millisecond.
+pub const LADDER_PIECE: usize = 128;
 
 /// The tables that a batch reads.
 #[derive(Clone, Copy)]
@@ -31,12 +37,28 @@ pub struct Verified {
     pub outcomes: Vec<Outcome>,
     /// How many signatures met an exceptional point and were redone by the complete formula.
     pub redone: usize,
+    /// How many signatures a batch equation left to the ladder.
+    pub rechecked: usize,
+    /// The jobs that may have said something false of R's y.
+    pub spoilers: Vec<usize>,
+}
+
+impl Verified {
+    pub fn new(outcomes: Vec<Outcome>) -> Self {
+        Self {
+            outcomes,
+            redone: 0,
+            rechecked: 0,
+            spoilers: Vec::new(),
+        }
+    }
 }
 
 /// One curve on one back end. Keys and jobs must be of that curve, and no batch is empty.
 pub trait Kernel: Send + Sync {
     fn lanes(&self) -> usize;
     fn generator(&self) -> PublicKey;
+    fn order(&self) -> &'static Words;
     /// Fills `tables[i]` with rows of the table of `keys[i]`, from `first_row` on. Does nothing and
     /// returns false unless every key is on the curve.
     #[must_use]
@@ -57,6 +79,12 @@ pub trait Kernel: Send + Sync {
     fn y_is_odd(&self, tables: [Multiples; 2], job: &Job) -> Option<bool>;
     /// `None` for a point that is off the curve, and for a sum at infinity.
     fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>>;
+
+    // The steps of a batch equation, as [`equation`] describes them.
+    fn terms(&self, jobs: &[&Job], coefficients: &[u128]) -> Terms;
+    fn add_rows(&self, entries: &[Entry], rows: &[Row], runs: &[usize]) -> Vec<Columns>;
+    fn evaluate(&self, sums: &[&[Entry; 64]]) -> Vec<Option<[Words; 3]>>;
+    fn difference(&self, a: &[Words; 3], b: &[Words; 3]) -> [Words; 3];
 }
 
 /// A back end's kernel for each curve that has one.
@@ -109,6 +137,10 @@ impl<L: Lanes, C: Parameters> Kernel for On<L, C> {
         keys::compress::<C>(C::G)
     }
 
+    fn order(&self) -> &'static Words {
+        &C::N::VALUE
+    }
+
     fn build(
         &self,
         keys: &[PublicKey],
@@ -142,6 +174,22 @@ impl<L: Lanes, C: Parameters> Kernel for On<L, C> {
 
     fn reconstruct(&self, requests: &[&Reconstruction]) -> Vec<Option<PublicKey>> {
         keys::reconstruct::<L, C>(requests)
+    }
+
+    fn terms(&self, jobs: &[&Job], coefficients: &[u128]) -> Terms {
+        equation::terms::<L, C>(jobs, coefficients)
+    }
+
+    fn add_rows(&self, entries: &[Entry], rows: &[Row], runs: &[usize]) -> Vec<Columns> {
+        equation::add_rows::<Base<L, C>>(entries, rows, runs)
+    }
+
+    fn evaluate(&self, sums: &[&[Entry; 64]]) -> Vec<Option<[Words; 3]>> {
+        equation::evaluate::<L, C>(sums)
+    }
+
+    fn difference(&self, a: &[Words; 3], b: &[Words; 3]) -> [Words; 3] {
+        equation::difference::<C>(a, b)
     }
 }
 

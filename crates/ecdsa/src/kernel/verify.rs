@@ -166,8 +166,8 @@ impl Batch {
             }
         }
         Verified {
-            outcomes,
             redone: self.exceptional.len(),
+            ..Verified::new(outcomes)
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The engine against other implementations of ECDSA, on every back end, warm and cold.
 
+mod equation;
 mod exceptional;
 mod nist;
 mod ordinary;
