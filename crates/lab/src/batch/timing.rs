@@ -1,0 +1,125 @@
+//! Timing each way to verify a batch.
+
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use roadseal_ecdsa::{Backend, Curve, Engine, Inline, Method, Outcome};
+
+use super::workload::{self, Signed};
+use super::{Error, Row, Series};
+
+/// A time is the mean over this many placings of the faults,
+const PLACINGS: usize = 4;
+/// each at its best of this many runs. Without faults, it is the best of all the runs.
+const RUNS: usize = 5;
+
+pub struct Bench {
+    curve: Curve,
+    engine: Engine,
+    placings: ChaCha8Rng,
+}
+
+/// In seconds: the ladder, the equation, sequential aggregation, its closing, and libsecp256k1.
+type Times = [f64; 5];
+
+impl Bench {
+    pub fn new(curve: Curve, backend: Option<Backend>) -> Result<Self, Error> {
+        let mut engine = Engine::new(backend, 0)?;
+        // The ladder is at its best with the generator's wide table.
+        engine.prepare(curve, &Inline);
+        Ok(Self {
+            curve,
+            engine,
+            placings: ChaCha8Rng::seed_from_u64(1609),
+        })
+    }
+
+    pub fn rows(&mut self, series: &Series) -> Result<Vec<Row>, Error> {
+        let &Series { batch, signers, .. } = series;
+        let good = workload::sign(self.curve, batch, signers).ok_or(Error::Curve)?;
+        let row = |&fault_rate: &f64| {
+            let faults = (fault_rate * batch as f64).round() as usize;
+            let [single_us, batch_us, sequential_us, closing_us, peer_us] = self
+                .mean(&good, faults)?
+                .map(|seconds| seconds * 1e6 / batch as f64);
+            Ok(Row {
+                backend: self.engine.backend().name(),
+                signers,
+                batch,
+                fault_rate,
+                faults,
+                single_us,
+                batch_us,
+                sequential_us,
+                closing_us,
+                libsecp256k1_us: (self.curve == Curve::Secp256k1).then_some(peer_us),
+                break_even: None,
+            })
+        };
+        series.fault_rates.iter().map(row).collect()
+    }
+
+    fn mean(&mut self, good: &[Signed], faults: usize) -> Result<Times, Error> {
+        let placings = if faults == 0 { 1 } else { PLACINGS };
+        let mut mean = Times::default();
+        for _ in 0..placings {
+            let mut valid: Vec<_> = (0..good.len()).map(|i| i >= faults).collect();
+            valid.shuffle(&mut self.placings);
+            let place =
+                |(signed, &valid): (&Signed, _)| if valid { *signed } else { signed.forged() };
+            let signatures: Vec<_> = good.iter().zip(&valid).map(place).collect();
+            let mut best: Times = [f64::INFINITY; _];
+            for _ in 0..RUNS * PLACINGS / placings {
+                let times = self.run(&signatures, &valid)?;
+                best = std::array::from_fn(|i| times[i].min(best[i]));
+            }
+            mean = std::array::from_fn(|i| mean[i] + best[i] / placings as f64);
+        }
+        Ok(mean)
+    }
+
+    /// Takes each way once, so that a disturbance falls on all alike.
+    fn run(&mut self, signatures: &[Signed], valid: &[bool]) -> Result<Times, Error> {
+        let jobs: Vec<_> = signatures.iter().map(Signed::job).collect();
+        let judge =
+            |outcomes: Vec<Outcome>| outcomes.iter().map(|&o| o == Outcome::Valid).collect();
+        let engine = &mut self.engine;
+        let single = time("the ladder", valid, || {
+            judge(engine.verify_by(Method::Ladder, &jobs))
+        })?;
+        let batch = time("the batch equation", valid, || {
+            judge(engine.verify_by(Method::Equation, &jobs))
+        })?;
+
+        let start = Instant::now();
+        let mut aggregate = engine.aggregate(self.curve).ok_or(Error::Curve)?;
+        jobs.iter().for_each(|job| aggregate.push(*job));
+        let filling = start.elapsed().as_secs_f64();
+        let closing = time("sequential aggregation", valid, || judge(aggregate.close()))?;
+
+        let mut peer = 0.0;
+        if self.curve == Curve::Secp256k1 {
+            let checks: Vec<_> = signatures.iter().map(Signed::by_libsecp256k1).collect();
+            peer = time("libsecp256k1", valid, || {
+                checks.iter().map(|check| check()).collect()
+            })?;
+        }
+        Ok([single, batch, filling + closing, closing, peer])
+    }
+}
+
+/// How many seconds a way takes to give the right verdicts.
+fn time(
+    way: &'static str,
+    valid: &[bool],
+    verify: impl FnOnce() -> Vec<bool>,
+) -> Result<f64, Error> {
+    let start = Instant::now();
+    let verdicts = verify();
+    let seconds = start.elapsed().as_secs_f64();
+    (verdicts == valid)
+        .then_some(seconds)
+        .ok_or(Error::Verdict(way))
+}
