@@ -25,26 +25,36 @@
 
 mod cam;
 mod crowd;
+pub mod etsi;
 pub mod frame;
+mod identity;
+pub mod ieee;
 mod keys;
 mod legacy;
 mod message;
 mod pcap;
 mod pki;
 pub mod sample;
+mod scope;
 mod v3;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use crowd::Crowd;
+pub use identity::Identity;
 pub use keys::{Curve, Form, Point};
 pub use message::{MessageBuilder, Signer};
 pub use pcap::Pcap;
-pub use pki::{CertificateBuilder, Identity, Pki};
+pub use pki::{CertificateBuilder, Pki};
+pub use scope::{Area, Duration, Grant, Position, Region, Ssp, SspRange};
 
 /// 2026-03-02 08:00:00 UTC: when messages are made unless told otherwise.
 /// Certificates are valid from a day earlier, for a week or more.
 pub const START_UNIX_MICROS: u64 = 1_772_438_400_000_000;
+
+/// A Time32: the day before [`START_UNIX_MICROS`], when certificates start unless told otherwise.
+pub const VALIDITY_START: u32 = (time64(START_UNIX_MICROS) / 1_000_000 - 86_400) as u32;
 
 /// The Time64 of an instant after 2016, by when five leap seconds had passed.
 pub const fn time64(unix_micros: u64) -> u64 {
@@ -65,4 +75,14 @@ pub fn shared_dir() -> PathBuf {
         path.display()
     );
     path
+}
+
+/// The rows of a table of expected answers, by column name. No field in those is quoted.
+pub fn rows(csv: &Path) -> Vec<HashMap<String, String>> {
+    let text = std::fs::read_to_string(csv).expect("the table can be read");
+    let mut lines = text.lines().map(|line| line.split(',').map(String::from));
+    let names = lines.next().expect("the table has a header");
+    lines
+        .map(|values| names.clone().zip(values).collect())
+        .collect()
 }

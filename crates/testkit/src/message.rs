@@ -1,8 +1,11 @@
 //! Signed messages.
 
+use crate::identity::Encoded;
 use crate::keys::Signature;
-use crate::pki::Encoded;
-use crate::{Form, Identity, START_UNIX_MICROS, legacy, time64, v3};
+use crate::{Form, Identity, Position, START_UNIX_MICROS, legacy, time64, v3};
+
+/// The raw field of every location.
+pub(crate) const ELEVATION: u16 = 4195;
 
 /// How a message names its signer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,13 +34,20 @@ impl Signer {
 ///
 /// Unless told otherwise it has PSID 36, a short payload, the generation time
 /// [`START_UNIX_MICROS`], a digest signer and an x-only r. A legacy identity
-/// supports only those five settings.
+/// supports only those five settings, the expiry time and the location.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct MessageBuilder<'a> {
     pub(crate) sender: &'a Identity,
     pub(crate) psid: u64,
     pub(crate) generation_time: Option<u64>,
+    pub(crate) expiry_time: Option<u64>,
+    pub(crate) location: Option<Position>,
+    pub(crate) learning_request: Option<[u8; 3]>,
+    pub(crate) missing_crl: Option<([u8; 3], u16)>,
+    pub(crate) inline_request: Option<Vec<[u8; 3]>>,
+    /// How many certificates [`Signer::Chain`] sends at most.
+    pub(crate) links: usize,
     pub(crate) payload: Vec<u8>,
     pub(crate) signer: Signer,
     pub(crate) r_form: Form,
@@ -59,6 +69,42 @@ impl<'a> MessageBuilder<'a> {
     pub fn generation_time(mut self, time64: impl Into<Option<u64>>) -> Self {
         self.generation_time = time64.into();
         self
+    }
+
+    /// Sets the expiry time to a Time64. The legacy format keeps whole seconds.
+    pub fn expiry_time(mut self, time64: u64) -> Self {
+        self.expiry_time = Some(time64);
+        self
+    }
+
+    /// Says where the message was made, with an elevation field of 4195.
+    pub fn location(mut self, position: impl Into<Option<Position>>) -> Self {
+        self.location = position.into();
+        self
+    }
+
+    /// Adds a `p2pcdLearningRequest`.
+    pub fn learning_request(mut self, id: [u8; 3]) -> Self {
+        self.learning_request = Some(id);
+        self
+    }
+
+    /// Adds a `missingCrlIdentifier`.
+    pub fn missing_crl(mut self, craca: [u8; 3], series: u16) -> Self {
+        self.missing_crl = Some((craca, series));
+        self
+    }
+
+    /// Adds an `inlineP2pcdRequest`.
+    pub fn inline_request(mut self, ids: &[[u8; 3]]) -> Self {
+        self.inline_request = Some(ids.to_vec());
+        self
+    }
+
+    /// Names the signer by the lowest `links` certificates of its chain.
+    pub fn chain(mut self, links: usize) -> Self {
+        self.links = links;
+        self.signer(Signer::Chain)
     }
 
     /// Sets the application's bytes.
@@ -126,6 +172,12 @@ impl<'a> MessageBuilder<'a> {
             sender,
             psid: 36,
             generation_time: Some(time64(START_UNIX_MICROS)),
+            expiry_time: None,
+            location: None,
+            learning_request: None,
+            missing_crl: None,
+            inline_request: None,
+            links: usize::MAX,
             payload: b"payload".to_vec(),
             signer: Signer::Digest,
             r_form: Form::XOnly,

@@ -1,10 +1,9 @@
-//! Certificates and their holders.
+//! Issuing certificates.
 
-use crate::keys::KeyPair;
-use crate::{Curve, Form, MessageBuilder, Point, START_UNIX_MICROS, legacy, time64, v3};
-
-/// A Time32: the day before [`START_UNIX_MICROS`].
-pub(crate) const VALIDITY_START: u32 = (time64(START_UNIX_MICROS) / 1_000_000 - 86_400) as u32;
+use crate::keys::{KeyPair, Signature};
+use crate::{
+    Curve, Duration, Form, Grant, Identity, Point, Region, Ssp, VALIDITY_START, legacy, v3,
+};
 
 /// A source of identities. The same seed and the same calls give the same bytes.
 #[derive(Clone, Debug)]
@@ -47,6 +46,21 @@ impl Pki {
             issuer,
             key: KeyPair::from_seed(curve, seed.as_flattened()),
             name: role.name().map(String::from),
+            linkage: None,
+            craca: ([0; 3], 0),
+            validity: (VALIDITY_START, Duration::Hours(role.validity_hours())),
+            region: None,
+            app: match role {
+                Role::Ticket => Role::TICKET_PSIDS.map(|psid| (psid, Ssp::Absent)).into(),
+                _ => Vec::new(),
+            },
+            // A root may have one certificate below it or two.
+            issue: match role {
+                Role::Root => vec![Grant::all().lengths(1, 1)],
+                Role::Authority => vec![Grant::all()],
+                Role::Ticket => Vec::new(),
+            },
+            is_forged: false,
             key_form: Form::Compressed,
             encryption_key: None,
             r_form: Form::XOnly,
@@ -64,6 +78,13 @@ pub struct CertificateBuilder<'a> {
     pub(crate) issuer: Option<&'a Identity>,
     pub(crate) key: KeyPair,
     pub(crate) name: Option<String>,
+    pub(crate) linkage: Option<Linkage>,
+    pub(crate) craca: ([u8; 3], u16),
+    pub(crate) validity: (u32, Duration),
+    pub(crate) region: Option<Region>,
+    pub(crate) app: Vec<(u64, Ssp)>,
+    pub(crate) issue: Vec<Grant>,
+    is_forged: bool,
     pub(crate) key_form: Form,
     pub(crate) encryption_key: Option<Form>,
     pub(crate) r_form: Form,
@@ -75,6 +96,64 @@ impl CertificateBuilder<'_> {
     /// Names the holder.
     pub fn name(mut self, name: &str) -> Self {
         self.name = Some(name.into());
+        self
+    }
+
+    /// Identifies the holder by its linkage value in a period, in place of a name.
+    pub fn linkage(mut self, period: u16, value: [u8; 9]) -> Self {
+        self.linkage = Some(Linkage {
+            period,
+            value,
+            group: None,
+        });
+        self
+    }
+
+    /// Adds a group's j and linkage value to [`Self::linkage`].
+    pub fn group_linkage(mut self, j: u32, value: [u8; 9]) -> Self {
+        self.linkage.as_mut().expect("`linkage` comes first").group = Some((j, value));
+        self
+    }
+
+    /// Says whose IEEE revocation lists may name it, and which series.
+    pub fn craca(mut self, craca: &Identity, series: u16) -> Self {
+        self.craca = (craca.hashed_id3(), series);
+        self
+    }
+
+    /// Makes it valid from a Time32 on.
+    pub fn validity(mut self, start: u32, duration: Duration) -> Self {
+        self.validity = (start, duration);
+        self
+    }
+
+    /// Limits it to a region.
+    pub fn region(mut self, region: impl Into<Option<Region>>) -> Self {
+        self.region = region.into();
+        self
+    }
+
+    /// Sets the services that it may sign for.
+    pub fn app(mut self, permissions: impl IntoIterator<Item = (u64, Ssp)>) -> Self {
+        self.app = permissions.into_iter().collect();
+        self
+    }
+
+    /// Sets what it may issue. A legacy certificate keeps only the services' numbers.
+    pub fn issue(mut self, grants: impl IntoIterator<Item = Grant>) -> Self {
+        self.issue = grants.into_iter().collect();
+        self
+    }
+
+    /// Certifies the key that somebody already has.
+    pub fn key_of(mut self, holder: &Identity) -> Self {
+        self.key = holder.key.clone();
+        self
+    }
+
+    /// Gives it, if `is_forged`, a well-formed signature that is for another digest.
+    pub fn forged(mut self, is_forged: bool) -> Self {
+        self.is_forged = is_forged;
         self
     }
 
@@ -133,65 +212,22 @@ impl CertificateBuilder<'_> {
         }
     }
 
+    pub(crate) fn signature(&self, mut digest: Vec<u8>) -> Signature {
+        digest[0] ^= u8::from(self.is_forged);
+        self.issuer_key().sign(&digest)
+    }
+
     /// The key that signs the certificate.
     pub(crate) fn issuer_key(&self) -> &KeyPair {
         self.issuer.map_or(&self.key, |issuer| &issuer.key)
     }
 }
 
-/// A certificate and its private key.
-#[derive(Clone, Debug)]
-pub struct Identity {
-    pub(crate) key: KeyPair,
-    /// Every certificate, from this one up to the root.
-    pub(crate) chain: Vec<Encoded>,
-    pub(crate) is_legacy: bool,
-}
-
-impl Identity {
-    /// Starts a message under this certificate.
-    pub fn message(&self) -> MessageBuilder<'_> {
-        MessageBuilder::new(self)
-    }
-
-    /// The certificate as it is sent.
-    pub fn certificate(&self) -> &[u8] {
-        &self.chain[0].sent
-    }
-
-    /// The certificate as it is hashed.
-    pub fn canonical_certificate(&self) -> &[u8] {
-        &self.chain[0].canonical
-    }
-
-    /// The part of the certificate that its issuer signs, in canonical form.
-    pub fn to_be_signed(&self) -> &[u8] {
-        &self.chain[0].to_be_signed
-    }
-
-    /// The certificate's id.
-    pub fn hashed_id8(&self) -> [u8; 8] {
-        self.key.curve.hashed_id8(self.canonical_certificate())
-    }
-
-    /// The curve of the key.
-    pub fn curve(&self) -> Curve {
-        self.key.curve
-    }
-
-    /// The key that verifies its messages: the reconstructed one, if implicit.
-    pub fn public_key(&self) -> &Point {
-        &self.key.public
-    }
-}
-
-/// A signed certificate or message.
-#[derive(Clone, Debug)]
-pub(crate) struct Encoded {
-    pub sent: Vec<u8>,
-    pub canonical: Vec<u8>,
-    /// In canonical form.
-    pub to_be_signed: Vec<u8>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Linkage {
+    pub period: u16,
+    pub value: [u8; 9],
+    pub group: Option<(u32, [u8; 9])>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,9 +238,9 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    pub const TICKET_PSIDS: [u8; 3] = [32, 36, 37];
+    pub const TICKET_PSIDS: [u64; 3] = [32, 36, 37];
 
-    pub fn validity_hours(self) -> u16 {
+    fn validity_hours(self) -> u16 {
         match self {
             Self::Root => 5 * 365 * 24,
             Self::Authority => 365 * 24,

@@ -3,13 +3,18 @@
 //! Each structure is encoded twice, as sent and in canonical form, so that a
 //! reader's patching is compared with a real encoder.
 
-use rasn::types::{FixedOctetString, Integer};
+use rasn::types::FixedOctetString;
 use rasn_its::ieee1609dot2::base_types as base;
 use rasn_its::ieee1609dot2::{self as dot2, CertificateId, IssuerIdentifier, SignerIdentifier};
 
+use crate::identity::Encoded;
 use crate::keys::Signature;
-use crate::pki::{Encoded, Role, VALIDITY_START, encryption_point};
-use crate::{CertificateBuilder, Curve, Form, Identity, MessageBuilder, Point, Signer};
+use crate::message::ELEVATION;
+use crate::pki::encryption_point;
+use crate::scope::{each, permission, position};
+use crate::{
+    CertificateBuilder, Curve, Form, Grant, Identity, MessageBuilder, Point, Region, Signer,
+};
 
 /// Builds either width of curve point, which are unrelated types.
 macro_rules! point {
@@ -44,7 +49,7 @@ pub(crate) fn certificate(spec: &CertificateBuilder) -> Encoded {
         (dot2::CertificateType::Implicit, None)
     } else {
         let signer = (spec.issuer).map_or(&[][..], |issuer| issuer.canonical_certificate());
-        let signed = spec.issuer_key().sign(&curve.digest(&to_be_signed, signer));
+        let signed = spec.signature(curve.digest(&to_be_signed, signer));
         (dot2::CertificateType::Explicit, Some(signed))
     };
     let whole = |body, r_form| {
@@ -103,33 +108,37 @@ fn certificate_body(
         let key = verification_key(spec.key.curve, point, key_form);
         dot2::VerificationKeyIndicator::VerificationKey(key)
     };
-    let app = Role::TICKET_PSIDS.map(|psid| base::PsidSsp {
-        psid: base::Psid(psid.into()),
-        ssp: None,
-    });
-    // A root may have one certificate below it or two.
-    let issue = dot2::PsidGroupPermissions::builder()
-        .subject_permissions(dot2::SubjectPermissions::All(()))
-        .chain_length_range(Integer::from(u8::from(spec.role == Role::Root)))
-        .build();
-    let is_ticket = spec.role == Role::Ticket;
+    let (app, issue) = (&spec.app, &spec.issue);
     dot2::ToBeSignedCertificate::builder()
-        .id(match &spec.name {
-            Some(name) => CertificateId::Name(base::Hostname(name.clone())),
-            None => CertificateId::None(()),
-        })
-        .craca_id(base::HashedId3(fixed(&[0; 3])))
-        .crl_series(base::CrlSeries(0))
+        .id(certificate_id(spec))
+        .craca_id(id3(spec.craca.0))
+        .crl_series(base::CrlSeries(spec.craca.1))
         .validity_period(base::ValidityPeriod {
-            start: base::Time32(VALIDITY_START),
-            duration: base::Duration::Hours(spec.role.validity_hours()),
+            start: base::Time32(spec.validity.0),
+            duration: spec.validity.1.clone(),
         })
-        .maybe_app_permissions(is_ticket.then(|| app.to_vec().into()))
-        .maybe_cert_issue_permissions((!is_ticket).then(|| vec![issue].into()))
+        .maybe_region(spec.region.as_ref().map(Region::encode))
+        .maybe_app_permissions((!app.is_empty()).then(|| each(app, permission)))
+        .maybe_cert_issue_permissions((!issue.is_empty()).then(|| each(issue, Grant::encode)))
         .maybe_encryption_key(spec.encryption_key.map(form).map(encryption_key))
         .verify_key_indicator(key)
         .build()
         .expect("every role has permissions")
+}
+
+fn certificate_id(spec: &CertificateBuilder) -> CertificateId {
+    match (spec.linkage, &spec.name) {
+        (Some(linkage), _) => CertificateId::LinkageData(dot2::LinkageData {
+            i_cert: base::IValue(linkage.period),
+            linkage_value: base::LinkageValue(linkage.value.into()),
+            group_linkage_value: linkage.group.map(|(j, value)| base::GroupLinkageValue {
+                j_value: j.to_be_bytes().into(),
+                value: value.into(),
+            }),
+        }),
+        (None, Some(name)) => CertificateId::Name(base::Hostname(name.clone())),
+        (None, None) => CertificateId::None(()),
+    }
 }
 
 fn message_body(spec: &MessageBuilder, is_canonical: bool) -> Vec<u8> {
@@ -151,9 +160,24 @@ fn header(spec: &MessageBuilder, is_canonical: bool) -> Vec<u8> {
         Some(form) if is_canonical => Some(form.canonical_key()),
         as_sent => as_sent,
     };
+    let location = spec.location.map(position).map(|at| base::ThreeDLocation {
+        latitude: at.latitude,
+        longitude: at.longitude,
+        elevation: base::Elevation(ELEVATION),
+    });
+    let missing_crl = spec.missing_crl.map(|(craca, series)| {
+        dot2::MissingCrlIdentifier::builder()
+            .craca_id(id3(craca))
+            .crl_series(base::CrlSeries(series))
+            .build()
+    });
     let info = dot2::HeaderInfo::builder()
         .psid(base::Psid(spec.psid.into()))
         .maybe_generation_time(spec.generation_time.map(base::Time64))
+        .maybe_expiry_time(spec.expiry_time.map(base::Time64))
+        .maybe_generation_location(location)
+        .maybe_p2pcd_learning_request(spec.learning_request.map(id3))
+        .maybe_missing_crl_identifier(missing_crl)
         .maybe_encryption_key(key.map(encryption_key).map(base::EncryptionKey::Public))
         .build();
     let mut header = encode(&info);
@@ -167,21 +191,30 @@ fn header(spec: &MessageBuilder, is_canonical: bool) -> Vec<u8> {
 /// Written by hand even when all are known: `rasn` 0.30 garbles an extension that
 /// holds an extension alternative, such as a certificate on a 384-bit curve.
 fn header_extensions(spec: &MessageBuilder) -> Vec<u8> {
+    let ids = |ids: &Vec<_>| encode(&each::<_, _, base::SequenceOfHashedId3>(ids, |&id| id3(id)));
+    let inline = spec.inline_request.as_ref().map(ids);
     let requested = spec.requested_certificate.map(Identity::certificate);
     let unknown = spec.unknown_extension.as_deref();
-    // A length, the unused bits and a bitmap. The second of the standard's four
-    // slots is `requestedCertificate`; the eighth is undefined.
-    let mut extensions = match (requested, unknown) {
-        (None, None) => vec![],
-        (Some(_), None) => vec![2, 4, 0b0100_0000],
-        (None, Some(_)) => vec![2, 0, 0b0000_0001],
-        (Some(_), Some(_)) => vec![2, 0, 0b0100_0001],
-    };
-    // An open type is encoded like an opaque string.
-    for content in requested.into_iter().chain(unknown) {
-        extensions.extend(encode(&opaque(content)));
+    // The standard has four slots. The eighth is undefined.
+    let slots = [
+        (0x80, inline.as_deref()),
+        (0x40, requested),
+        (0x01, unknown),
+    ];
+    // A length, the unused bits and a bitmap.
+    let mut extensions = vec![2, if unknown.is_some() { 0 } else { 4 }, 0];
+    for (bit, content) in slots {
+        if let Some(content) = content {
+            extensions[2] |= bit;
+            // An open type is encoded like an opaque string.
+            extensions.extend(encode(&opaque(content)));
+        }
     }
-    extensions
+    if extensions[2] == 0 {
+        Vec::new()
+    } else {
+        extensions
+    }
 }
 
 fn signer_identifier(spec: &MessageBuilder, is_canonical: bool) -> SignerIdentifier {
@@ -189,7 +222,7 @@ fn signer_identifier(spec: &MessageBuilder, is_canonical: bool) -> SignerIdentif
         Signer::Digest => return SignerIdentifier::Digest(id8(spec.sender.hashed_id8())),
         Signer::SelfSigned => return SignerIdentifier::SelfSigned(()),
         Signer::Certificate => 1,
-        Signer::Chain => spec.sender.chain.len(),
+        Signer::Chain => spec.sender.chain.len().min(spec.links),
     };
     let certificates = spec.sender.chain[..count].iter().map(|link| {
         decode_certificate(if is_canonical {
@@ -262,7 +295,11 @@ fn hash_algorithm(curve: Curve) -> base::HashAlgorithm {
     }
 }
 
-fn id8(id: [u8; 8]) -> base::HashedId8 {
+fn id3(id: [u8; 3]) -> base::HashedId3 {
+    base::HashedId3(id.into())
+}
+
+pub(crate) fn id8(id: [u8; 8]) -> base::HashedId8 {
     base::HashedId8(id.into())
 }
 
@@ -270,14 +307,14 @@ fn opaque(bytes: &[u8]) -> base::Opaque {
     base::Opaque(bytes.to_vec().into())
 }
 
-fn fixed<const N: usize>(bytes: &[u8]) -> FixedOctetString<N> {
+pub(crate) fn fixed<const N: usize>(bytes: &[u8]) -> FixedOctetString<N> {
     FixedOctetString::new(bytes.try_into().expect("a value has its field's size"))
 }
 
-fn encode(value: &impl rasn::Encode) -> Vec<u8> {
+pub(crate) fn encode(value: &impl rasn::Encode) -> Vec<u8> {
     rasn::coer::encode(value).expect("the value meets its constraints")
 }
 
-fn decode_certificate(bytes: &[u8]) -> dot2::Certificate {
+pub(crate) fn decode_certificate(bytes: &[u8]) -> dot2::Certificate {
     rasn::coer::decode(bytes).expect("the certificate is of version 3")
 }
