@@ -152,10 +152,11 @@ fn broken_structure_is_malformed() {
 #[test]
 fn restrictions_narrow_the_validity_and_regions_are_walked() {
     let attributes = format!("{KEY} 01 0100 04 66*64  02 e0  20 03 24 8080  21 03 240107  63 00");
-    let regions = "0300  0301 01*10  0302 10 01*16  0303 18 01*24  0304 01 0114 00";
     for (restrictions, start, end) in [
-        (regions, 0, u64::MAX),
-        ("00 00000009", 0, 9_000_000),
+        ("0300  0301 01*10", 0, u64::MAX),
+        ("0302 10 01*16  00 00000009", 0, 9_000_000),
+        ("0303 18 01*24  00 00000009", 0, 9_000_000),
+        ("0304 01 0114 00  00 00000009", 0, 9_000_000),
         ("01 00000002 00000009  00 00000005", 2_000_000, 5_000_000),
         ("02 00000002 2003", 2_000_000, 182_000_000),
     ] {
@@ -174,6 +175,7 @@ fn a_certificate_reports_what_it_cannot_vouch_for() {
         (KEY, "09 00", Unsupported::Restriction(9)),
         (KEY, "02 00000002 e001", Unsupported::Restriction(2)),
         (KEY, "03 09 00", Unsupported::Region(9)),
+        (KEY, "0301 01*10  0301 02*10", Unsupported::Restriction(3)),
     ] {
         let input = bytes(&certificate(attributes, restrictions));
         assert_eq!(

@@ -83,6 +83,7 @@ fn check_message(input: &[u8]) {
         Err(error) => return assert!(error.offset() <= input.len(), "{error}"),
     };
     assert_eq!(Message::parse(message.bytes), Ok(message));
+    assert!(message.details().len() <= message.bytes.len());
     let Content::Signed(read) = message.content else {
         return;
     };
@@ -107,8 +108,8 @@ fn check_canonical_body_is_a_fixed_point(read: &Signed) {
     assert_eq!(signed(&self_signed).to_be_signed.as_sent(), Some(&body[..]));
 }
 
-/// The canonical form is a certificate, is its own canonical form, and signs the same.
-fn check_certificate(certificate: &Certificate) {
+/// The canonical form is a certificate, is its own canonical form, and says the same.
+pub fn check_certificate(certificate: &Certificate) {
     let canonical = certificate.canonical().to_vec();
     let again = Certificate::parse(&canonical).unwrap();
     assert_eq!(again.canonical().as_sent(), Some(&canonical[..]));
@@ -117,4 +118,6 @@ fn check_certificate(certificate: &Certificate) {
         certificate.to_be_signed().to_vec()
     );
     assert_eq!(again.unsupported(), certificate.unsupported());
+    assert_eq!(again.scope(), certificate.scope());
+    assert_eq!(again.details().len(), certificate.details().len());
 }

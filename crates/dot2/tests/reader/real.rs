@@ -5,14 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use roadseal_dot2::{
-    Certificate, Content, HashAlgorithm, Issuer, Key, Message, Payload, Signer, Version,
+    Certificate, CertificateId, Command, Content, HashAlgorithm, Issuer, Key, Message, Notice,
+    Payload, Revoked, Role, Signer, Version,
 };
 use roadseal_testkit::shared_dir;
 use sha2::{Digest, Sha256, Sha384};
 
 use crate::fixtures::{carried, signed};
-use crate::oracle;
 use crate::properties::assert_extent;
+use crate::{oracle, scopes};
 
 type Row = HashMap<String, String>;
 
@@ -58,11 +59,11 @@ fn certificates_inside_real_messages_match_their_expected_records() {
         let mut found = BTreeMap::new();
         for read in inputs.iter().map(|input| signed(input)) {
             let mut certificates = carried(&read);
-            // A trust list's own structure is not read, so each offset is tried.
-            if let (Some("CTL"), Payload::Data(list)) = (read.psid.unwrap().name(), read.payload) {
-                let at = |offset| Certificate::parse(&list[offset..]).ok();
-                certificates.extend((0..list.len()).filter_map(at));
-            }
+            certificates.extend(
+                listed_authorities(read.payload)
+                    .into_iter()
+                    .map(|(_, it)| it),
+            );
             found.extend(certificates.into_iter().map(|found| (id(&found), found)));
         }
         for row in table(&path, "certs.csv") {
@@ -89,6 +90,81 @@ fn real_messages_read_as_rasn_reads_them() {
         "rasn-its accepts only {compared} of {}",
         inputs.len()
     );
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn real_trust_lists_give_exactly_their_expected_authorities() {
+    for name in ["ectl-l0-2025", "ectl-l2-2025", "ctl-l1-vw"] {
+        let path = shared_dir().join(format!("data/pki/{name}.oer"));
+        let input = fs::read(&path).unwrap();
+        let found = listed_authorities(signed(&input).payload).into_iter();
+        let mut found: Vec<_> = found.map(|(role, it)| (id(&it), role)).collect();
+        let rows = table(&path, "certs.csv");
+        for row in &rows {
+            assert!(
+                found.contains(&(row["hashed_id8"].clone(), &row["role"])),
+                "{row:?}"
+            );
+        }
+        found.sort();
+        found.dedup_by_key(|(id, _)| id.clone());
+        assert_eq!(found.len(), rows.len());
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_real_ieee_list_reads_as_rasn_reads_it() {
+    use rasn_its::ieee1609dot2::crl_base_types::{CrlContents, TypeSpecificCrlContents};
+
+    let input = fs::read(shared_dir().join("data/pki/us-iss-crl.oer")).unwrap();
+    let Payload::Data(payload) = signed(&input).payload else {
+        panic!("no payload")
+    };
+    let theirs: CrlContents = rasn::coer::decode(payload).unwrap();
+    let (Ok(Notice::IeeeCrl(ours)), TypeSpecificCrlContents::FullHashCrl(list)) =
+        (Notice::parse(payload), theirs.type_specific)
+    else {
+        panic!("not a full list of hashes");
+    };
+    assert_eq!(
+        (ours.series, ours.craca.0, ours.is_full),
+        (theirs.crl_series.0, *theirs.crl_craca.0, true)
+    );
+    assert_eq!(
+        [ours.issue_date, ours.next_crl].map(|time| time.0),
+        [theirs.issue_date, theirs.next_crl].map(|time| u64::from(time.0) * 1_000_000)
+    );
+    assert!(list.entries.is_empty());
+    assert_eq!(
+        ours.revoked,
+        Revoked::Hashes {
+            serial: list.crl_serial,
+            entries: vec![]
+        }
+    );
+}
+
+/// The certificates in a trust list, each with the tables' word for its role.
+fn listed_authorities(payload: Payload<'_>) -> Vec<(&'static str, Certificate<'_>)> {
+    let mut all = Vec::new();
+    if let Payload::Data(payload) = payload
+        && let Ok(Notice::TrustList(list)) = Notice::parse(payload)
+    {
+        for command in list.commands {
+            if let Command::Add(entry) = command {
+                let (own, link) = match entry.role {
+                    Role::Manager => ("tlm", "tlm-predecessor"),
+                    Role::Root => ("rca", "rca-predecessor"),
+                    other => panic!("a manager lists no {other:?}"),
+                };
+                all.push((own, entry.certificate));
+                all.extend(entry.link.map(|it| (link, it)));
+            }
+        }
+    }
+    all
 }
 
 fn message_fields(input: &[u8]) -> Vec<(&'static str, String)> {
@@ -145,6 +221,16 @@ fn assert_certificate(certificate: &Certificate, row: &Row, path: &Path) {
     if certificate.version == Version::V3 {
         let start = certificate.validity.start.0 / 1_000_000;
         fields.push(("validity_start", start.to_string()));
+        let psids: Vec<_> = certificate
+            .scope()
+            .app
+            .map(|it| it.psid.to_string())
+            .collect();
+        fields.push(("app_psids", psids.join(" ")));
+        if let CertificateId::Name(name) = certificate.id {
+            fields.push(("name", String::from_utf8(name.into()).unwrap()));
+        }
+        assert!(scopes::compare(certificate), "rasn-its refuses {row:?}");
     }
     assert_fields(&fields, row, path);
 }
@@ -196,12 +282,7 @@ fn encodings(path: &Path) -> Vec<Vec<u8>> {
         .collect()
 }
 
-/// The CSV file beside `path`. No field in these is quoted.
+/// The CSV file beside `path`.
 fn table(path: &Path, extension: &str) -> Vec<Row> {
-    let text = fs::read_to_string(path.with_extension(extension)).unwrap();
-    let mut lines = text.lines().map(|line| line.split(',').map(String::from));
-    let names = lines.next().unwrap();
-    lines
-        .map(|values| names.clone().zip(values).collect())
-        .collect()
+    roadseal_testkit::rows(&path.with_extension(extension))
 }
