@@ -1,6 +1,7 @@
 //! Capture times.
 
 use std::fmt;
+use std::time::SystemTime;
 
 /// An instant in UTC, to the nanosecond, counted from 1970-01-01 without leap seconds.
 ///
@@ -68,6 +69,20 @@ impl UnixTime {
     /// Nanoseconds since 1970.
     pub const fn as_nanos(self) -> i128 {
         self.seconds as i128 * NANOS_PER_SECOND as i128 + self.nanos as i128
+    }
+}
+
+impl From<SystemTime> for UnixTime {
+    fn from(time: SystemTime) -> Self {
+        let nanos = match time.duration_since(SystemTime::UNIX_EPOCH) {
+            Ok(after) => after.as_nanos().cast_signed(),
+            Err(before) => -before.duration().as_nanos().cast_signed(),
+        };
+        let second = NANOS_PER_SECOND.into();
+        let seconds = nanos
+            .div_euclid(second)
+            .clamp(i64::MIN.into(), i64::MAX.into());
+        Self::new(seconds as i64, nanos.rem_euclid(second) as u64)
     }
 }
 

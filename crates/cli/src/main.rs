@@ -9,6 +9,8 @@ mod inspect;
 #[cfg(feature = "research")]
 mod lab;
 mod pki;
+mod report;
+mod settings;
 mod sign;
 mod text;
 mod verify;

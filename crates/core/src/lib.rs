@@ -7,9 +7,18 @@
 
 mod finding;
 pub mod linkage;
+mod names;
+pub mod permissions;
+mod profile;
 mod record;
 pub mod region;
+mod store;
+mod trust;
 mod verify;
 
-pub use record::{Reason, Record, Security, SignatureStatus, SignerKind, Verdict};
-pub use verify::{CERTIFICATES_KEPT, Input, Losses, Search, Verifier};
+pub use names::{EtsiReport, Reason, Security, SignatureStatus, SignerKind, Verdict};
+pub use profile::{Departure, Limits};
+pub use record::Record;
+pub use store::{CERTIFICATES_KEPT, Losses, TRUSTED_KEPT};
+pub use trust::{Complaint, Material};
+pub use verify::{Input, Policy, REPLAYS_KEPT, Search, Verified, Verifier};

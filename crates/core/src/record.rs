@@ -5,6 +5,8 @@ use std::fmt;
 use roadseal_dot2::{Curve, HashedId8, Psid, Time64};
 
 use crate::finding::Finding;
+use crate::profile::Departures;
+use crate::{Departure, EtsiReport, Reason, Security, SignatureStatus, SignerKind, Verdict};
 
 /// The verdict on one message, its reason, and the header fields that identify the message.
 ///
@@ -19,6 +21,7 @@ pub struct Record {
     pub(crate) curve: Option<Curve>,
     pub(crate) signature: SignatureStatus,
     pub(crate) finding: Finding,
+    pub(crate) departures: Departures,
     /// Whether another message follows in the same frame.
     pub(crate) followed: bool,
 }
@@ -81,6 +84,22 @@ impl Record {
         })
     }
 
+    /// How the message departs from its service's sender profile. That never changes a verdict.
+    pub fn departures(&self) -> impl Iterator<Item = Departure> + use<> {
+        self.departures.iter()
+    }
+
+    /// The result code of IEEE 1609.2's verification service, as OmniAir's test-control module
+    /// numbers them: 1 is success. `None` if the message is not signed or was shed.
+    pub fn ieee_code(&self) -> Option<u8> {
+        self.finding.ieee_code()
+    }
+
+    /// What an ETSI security entity would report. `None` if the frame is no V2X message or was shed.
+    pub fn etsi_report(&self) -> Option<EtsiReport> {
+        self.finding.etsi_report()
+    }
+
     /// A record with no header fields.
     pub(crate) fn bare(security: Security, signature: SignatureStatus, finding: Finding) -> Self {
         Self {
@@ -92,119 +111,8 @@ impl Record {
             curve: None,
             signature,
             finding,
+            departures: Departures::default(),
             followed: false,
         }
-    }
-
-    /// Notes how the signature fared. The finding stands unless one that comes earlier in the
-    /// order of reasons has been made.
-    pub(crate) fn conclude(&mut self, signature: SignatureStatus, finding: Finding) {
-        self.signature = signature;
-        if finding.rank() <= self.finding.rank() {
-            self.finding = finding;
-        }
-    }
-}
-
-/// Declares an enum whose variants have the names that the command's records use.
-macro_rules! named {
-    ($(#[$doc:meta])* $type:ident { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
-        pub enum $type {
-            $($(#[$variant_doc])* $variant,)*
-        }
-
-        impl $type {
-            /// The name that CSV and JSON records use. It never changes.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.name())
-            }
-        }
-    };
-}
-
-named! {
-    /// The security format of a frame.
-    Security {
-        /// IEEE 1609.2, or ETSI TS 103 097 from v1.3.1 on.
-        V3 = "v3",
-        /// ETSI TS 103 097 v1.2.1.
-        V2 = "v2",
-        /// V2X that is neither signed nor encrypted.
-        Unsecured = "unsecured",
-        /// Not a V2X message, or too damaged to tell.
-        Other = "other",
-    }
-}
-
-named! {
-    /// How a message names its signer.
-    SignerKind {
-        /// It attaches the certificate.
-        Certificate = "certificate",
-        /// It gives the certificate's id.
-        Digest = "digest",
-        /// It is signed with a key that has no certificate yet.
-        SelfSigned = "self",
-    }
-}
-
-named! {
-    /// What the mathematics says of a signature.
-    SignatureStatus {
-        /// It was made with the key of the signer's certificate, over these very bytes.
-        Valid = "valid",
-        /// It was not.
-        Invalid = "invalid",
-        /// The key is not known.
-        UnknownSigner = "unknown-signer",
-        /// The algorithm is not known, or the signed data is encrypted or absent.
-        Unsupported = "unsupported",
-        /// The frame is damaged.
-        Malformed = "malformed",
-        /// There is no signature.
-        None = "none",
-    }
-}
-
-named! {
-    /// What a receiver should make of a message.
-    Verdict {
-        /// The signature is good, but nothing ties its certificate to a trust anchor. Anyone
-        /// can make such a message.
-        Untrusted = "untrusted",
-        /// Something that the check needs is missing or unknown.
-        Unverifiable = "unverifiable",
-        /// A check failed.
-        Rejected = "rejected",
-        /// There is nothing to check.
-        Unsigned = "unsigned",
-    }
-}
-
-named! {
-    /// Why a message is not accepted: the first of these that applies.
-    Reason {
-        /// The encoding is damaged.
-        Malformed = "malformed",
-        /// An algorithm or a critical field is not known, or the data is encrypted.
-        Unsupported = "unsupported",
-        /// The signer is a digest whose certificate was not seen, or is `self`.
-        UnknownSigner = "unknown-signer",
-        /// With [`Verdict::Unverifiable`], an implicit certificate lacks the issuer that its key
-        /// depends on. With [`Verdict::Untrusted`], all else passed.
-        UnknownIssuer = "unknown-issuer",
-        /// The signature is wrong.
-        BadSignature = "bad-signature",
     }
 }

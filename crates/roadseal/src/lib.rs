@@ -24,23 +24,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! **Trust is not checked.** A good signature shows that a message matches a certificate, not that
-//! anyone vouches for the certificate. Such a message is [`Verdict::Untrusted`].
+//! A good signature shows only that a message matches a certificate, which anyone can make. Such
+//! a message is [`Verdict::Untrusted`] until a [`Trust`] gives the verifier an anchor for its chain.
+//! [`Verifier::open`] is the one way to a payload, and gives only those that are accepted.
 
 #![forbid(unsafe_code)]
 
 mod error;
 mod files;
 pub mod generate;
+pub mod inspect;
 pub mod pki;
 pub mod sign;
 mod threads;
+mod trust;
 mod verifier;
 
 pub use error::Error;
 pub use files::{Event, Failure, Frame, Frames, Run, Source, Warning};
 pub use roadseal_capture::UnixTime;
-pub use roadseal_core::{Reason, Record, Security, SignatureStatus, SignerKind, Verdict};
+pub use roadseal_core::{
+    Departure, EtsiReport, Limits, Reason, Record, Security, SignatureStatus, SignerKind, Verdict,
+    Verified,
+};
 pub use roadseal_dot2::{Curve, HashedId8, Psid, Time64};
 pub use roadseal_ecdsa::Backend;
+pub use trust::{Trust, TrustWarning};
 pub use verifier::{Builder, Verifier};

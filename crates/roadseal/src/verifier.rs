@@ -2,16 +2,19 @@
 
 use std::fmt;
 use std::num::NonZero;
+use std::time::SystemTime;
 
-use roadseal_core::Input;
+use roadseal_core::{Input, Policy};
 use roadseal_dot2::Certificate;
 use roadseal_ecdsa::{Engine, Workers};
 
 use crate::error::{Cause, Error};
 use crate::threads::Threads;
-use crate::{Backend, HashedId8, Record, Run, Source};
+use crate::{Backend, HashedId8, Limits, Record, Run, Source, UnixTime, Verified};
 
 /// Verifies V2X messages.
+///
+/// It accepts nothing until [`Self::set_trust`] has given it an anchor.
 ///
 /// It remembers the certificates that it meets, and builds tables for the senders that it hears
 /// often, so keep one for as long as the traffic lasts. Its memory is bounded. No verdict depends
@@ -37,6 +40,7 @@ impl Verifier {
             backend: None,
             threads: None,
             table_memory: Builder::DEFAULT_TABLE_MEMORY,
+            policy: Policy::default(),
         }
     }
 
@@ -45,6 +49,8 @@ impl Verifier {
     /// A message is the secured part of a packet: it starts with `03`, or with `02` in the legacy
     /// format, and bytes after its end are ignored. A digest signer is resolved from any message
     /// of this call or of an earlier one. Messages cost least when given by the thousand.
+    ///
+    /// A [real-time](Builder::realtime) verifier takes them to arrive now, one after another.
     ///
     /// ```
     /// use roadseal::{Reason, Verdict, Verifier};
@@ -59,16 +65,55 @@ impl Verifier {
     /// # Ok::<(), roadseal::Error>(())
     /// ```
     pub fn verify<M: AsRef<[u8]> + Sync>(&mut self, messages: &[M]) -> Vec<Record> {
-        let input = |i: usize| Input::Message(messages[i].as_ref());
+        let arrival = self.now();
+        let input = |i: usize| Input::Message(messages[i].as_ref(), arrival);
         self.core
             .verify(messages.len(), input, &self.threads, |_| {})
+    }
+
+    /// The same for messages that each come with the time at which they arrived.
+    pub fn verify_arrived<M: AsRef<[u8]> + Sync>(
+        &mut self,
+        messages: &[(UnixTime, M)],
+    ) -> Vec<Record> {
+        let input = |i: usize| Input::Message(messages[i].1.as_ref(), Some(messages[i].0));
+        self.core
+            .verify(messages.len(), input, &self.threads, |_| {})
+    }
+
+    /// Verifies as [`Self::verify`] does, and gives out the payload of each message that is
+    /// accepted. For any other it gives the record that says why not.
+    ///
+    /// ```
+    /// let messages = [b"\x03\x80\x02hi"];
+    /// for opened in roadseal::Verifier::new()?.open(&messages) {
+    ///     match opened {
+    ///         Ok(message) => println!("{} bytes for service {}", message.payload().len(), message.psid()),
+    ///         Err(record) => println!("{}: {}", record.verdict(), record.detail()),
+    ///     }
+    /// }
+    /// # Ok::<(), roadseal::Error>(())
+    /// ```
+    pub fn open<'a, M: AsRef<[u8]> + Sync>(
+        &mut self,
+        messages: &'a [M],
+    ) -> Vec<Result<Verified<'a>, Record>> {
+        let arrival = self.now();
+        self.core.open(
+            messages.len(),
+            |i| messages[i].as_ref(),
+            arrival,
+            &self.threads,
+        )
     }
 
     /// Reads captures, hex text or raw messages, one source after another, and gives each frame
     /// its record. The work is done as the [`Run`] is iterated, in bounded memory.
     ///
     /// The sources share their certificates, and a digest signer is also resolved from a later
-    /// frame: anywhere in a file, or within [`Source::LOOK_AHEAD_FRAMES`] on a stream.
+    /// frame: anywhere in a file, or within [`Source::LOOK_AHEAD_FRAMES`] on a stream. A
+    /// [real-time](Builder::realtime) verifier does not look ahead, and takes capture times for
+    /// arrival times. A source that has none is a [`Failure`](crate::Failure).
     pub fn verify_sources(&mut self, sources: impl IntoIterator<Item = Source>) -> Run<'_> {
         Run::new(self, sources.into_iter().collect())
     }
@@ -93,6 +138,11 @@ impl Verifier {
     /// How many threads verify.
     pub fn threads(&self) -> usize {
         self.threads.count()
+    }
+
+    fn now(&self) -> Option<UnixTime> {
+        let is_live = self.core.policy().realtime.is_some();
+        is_live.then(|| SystemTime::now().into())
     }
 }
 
@@ -122,6 +172,7 @@ pub struct Builder {
     backend: Option<Backend>,
     threads: Option<NonZero<usize>>,
     table_memory: usize,
+    policy: Policy,
 }
 
 impl Builder {
@@ -146,6 +197,22 @@ impl Builder {
         self
     }
 
+    /// Adds a receiver's rules, against each message's arrival time: it must not be expired, too
+    /// old, from the future or a replay, and it can use only the certificates that came before it.
+    ///
+    /// Without them a message is judged as of its generation time, so an old capture verifies.
+    pub fn realtime(mut self, limits: Limits) -> Self {
+        self.policy.realtime = Some(limits);
+        self
+    }
+
+    /// Whether a region that cannot be checked makes a message unverifiable. By default that is
+    /// only noted, since real traffic is full of countries and of messages with no location.
+    pub fn strict_regions(mut self, strict: bool) -> Self {
+        self.policy.strict_regions = strict;
+        self
+    }
+
     /// Makes the verifier.
     ///
     /// # Errors
@@ -158,7 +225,7 @@ impl Builder {
             .threads
             .or_else(|| std::thread::available_parallelism().ok());
         Ok(Verifier {
-            core: roadseal_core::Verifier::new(engine),
+            core: roadseal_core::Verifier::new(engine, self.policy),
             threads: Threads::new(threads.map_or(1, NonZero::get))?,
         })
     }

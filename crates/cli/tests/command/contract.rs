@@ -83,7 +83,7 @@ fn csv_and_json_lines_hold_the_same_record() {
         "file": "-", "frame": 1, "time": "2026-03-02T08:00:00.000005000Z", "security": "v3", "psid": 36,
         "generation_time": time64(START_UNIX_MICROS), "signer_kind": "certificate", "signer_id": m.signer,
         "curve": "nistP256", "signature": "valid", "verdict": "untrusted", "reason": "unknown-issuer",
-        "detail": format!("trust in issuer {} was not checked", m.issuer),
+        "detail": format!("issuer {} is not known: add it with --trust", m.issuer),
     });
     assert_eq!(objects[0], first);
     let results = objects
@@ -129,11 +129,14 @@ fn the_summary_fits_one_screen_whatever_the_capture_holds() {
         "standard input: 142 frames\n    1 valid\n   20 invalid\n   20 malformed\n  100 unknown signer\n    1 unsigned\n",
         "100 brainpoolP256r1, 21 nistP256\n",
         "21 CAM (36), 1 PSID 1000, 1 PSID 1001, 1 PSID 1002, 1 PSID 1003, 96 others\n",
-        "Failed, 5 of 40",
-        "  frame 3: bad-signature: ",
-        "  frame 4: malformed: ",
-        "  frame 43: unknown-signer: ",
-        "Trust was not checked",
+        "Reasons:  100 unknown-signer, 20 malformed, 20 bad-signature, 1 unknown-issuer\n",
+        &format!(
+            "Failed:\n  signer {}, 20 frames from frame 3: bad-signature: ",
+            m.signer
+        ),
+        "\n  20 frames from frame 4: malformed: ",
+        ", 100 frames from frame 43: unknown-signer: ",
+        "Nothing is accepted without --trust",
         "per second (back end portable, 1 thread)",
     ] {
         assert!(

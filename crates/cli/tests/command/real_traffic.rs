@@ -1,21 +1,11 @@
 //! Messages that other people's equipment signed, against the answers that come with them.
 
 use std::fs;
-use std::path::Path;
 
 use roadseal::Backend;
 use roadseal_testkit::shared_dir;
 
 use crate::{rows, verify};
-
-/// The files of a folder that hold certificates, or else the file itself.
-fn certificate_files(data: &Path, name: &str) -> Vec<String> {
-    let Ok(entries) = fs::read_dir(data.join(name)) else {
-        return vec![name.to_string()];
-    };
-    let names = entries.map(|entry| format!("{name}/{}", entry.unwrap().file_name().display()));
-    names.filter(|name| name.ends_with(".oer")).collect()
-}
 
 #[test]
 #[ignore = "needs ../shared/data"]
@@ -30,10 +20,9 @@ fn every_message_gets_its_expected_answer_on_every_back_end() {
         files += 1;
         let expected =
             rows(&fs::read_to_string(data.join(file).with_extension("expected.csv")).unwrap());
-        let has = |signature: &str| expected.iter().any(|row| row["signature"] == signature);
-        let extra: Vec<_> = certificates
+        let trust: Vec<_> = certificates
             .split_whitespace()
-            .flat_map(|name| certificate_files(&data, name))
+            .map(|name| format!("--trust={name}"))
             .collect();
         let content = fs::read(data.join(file)).unwrap();
 
@@ -45,10 +34,9 @@ fn every_message_gets_its_expected_answer_on_every_back_end() {
             ] {
                 let mut arguments =
                     vec![source, option, "--format=csv", "--backend", backend.name()];
-                arguments.extend(extra.iter().map(String::as_str));
+                arguments.extend(trust.iter().map(String::as_str));
                 let output = verify(&data, &arguments, &content);
-                let mut actual = rows(&output.stdout);
-                actual.retain(|row| row["file"] == source);
+                let actual = rows(&output.stdout);
                 assert_eq!(actual.len(), expected.len(), "{file}: {arguments:?}");
                 for (actual, expected) in actual.iter().zip(&expected) {
                     for (column, value) in expected
@@ -62,13 +50,33 @@ fn every_message_gets_its_expected_answer_on_every_back_end() {
                         );
                     }
                 }
-                assert_eq!(
-                    output.status,
-                    i32::from(has("invalid") || !has("valid")),
-                    "{file}: {arguments:?}"
-                );
+                let any = |column: &str, values: &[&str]| {
+                    actual.iter().any(|row| values.contains(&&*row[column]))
+                };
+                let fails = any("verdict", &["rejected"])
+                    || !any("signature", &["valid", "invalid"])
+                    || !trust.is_empty() && any("verdict", &["untrusted", "unverifiable"]);
+                assert_eq!(output.status, i32::from(fails), "{file}: {arguments:?}");
             }
         }
     }
     assert!(files >= 19, "only {files} files of messages");
+}
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn the_french_cam_is_accepted_under_its_root_or_the_manager_that_lists_it() {
+    let listed = |manager| vec!["pki/fr-l0/aa.oer", "pki/ectl-l0-2025.oer", manager];
+    for (trust, verdict) in [
+        (vec!["pki/fr-l0"], "accepted"),
+        (listed("pki/tlm-l0-2024.oer"), "accepted"),
+        (listed("pki/tlm-l0.oer"), "untrusted"),
+        (vec!["pki/fr-l0/aa.oer"], "untrusted"),
+        (vec!["pki/fr-l0/root.oer"], "untrusted"),
+    ] {
+        let mut arguments = vec!["messages/fr-chain.hex", "--format=csv"];
+        arguments.extend(trust.iter().flat_map(|path| ["--trust", path]));
+        let output = verify(&shared_dir().join("data"), &arguments, b"");
+        assert_eq!(rows(&output.stdout)[1]["verdict"], verdict, "{trust:?}");
+    }
 }

@@ -109,6 +109,18 @@ impl Cell {
         })
     }
 
+    /// To the point of it that is nearest in latitude and in longitude. That is the nearest of
+    /// all, or very nearly.
+    pub fn distance(&self, point: Point) -> f64 {
+        let [south, north, ..] = self.degrees();
+        let latitude = point.latitude.clamp(south, north);
+        let longitude = self.nearest_meridian(point.longitude);
+        point.distance(Point {
+            latitude,
+            longitude,
+        })
+    }
+
     /// Whether it comes nearer to `point` than `metres`.
     pub fn is_within(&self, point: Point, metres: f64) -> bool {
         let [south, north, ..] = self.degrees();

@@ -48,6 +48,19 @@ pub fn contains(region: &Region, position: Position) -> Inside {
     }
 }
 
+/// How many metres a position that is outside `region` is from it.
+pub fn distance(region: &Region, position: Position) -> Option<f64> {
+    let point = Point::from(position);
+    Some(match Shape::of(region)? {
+        Shape::Circle(centre, radius) => centre.distance(point) - radius,
+        Shape::Cells(cells) => cells
+            .iter()
+            .map(|cell| cell.distance(point))
+            .reduce(f64::min)?,
+        Shape::Polygon(polygon) => polygon.distance(point),
+    })
+}
+
 /// Whether all of `inner` lies in `outer`. It takes time in proportion to the product of their
 /// [`corners`], some microseconds for each pair.
 pub fn nests<'a>(inner: &Region<'a>, outer: &Region<'a>) -> Inside {

@@ -51,6 +51,13 @@ impl Polygon {
         winding.abs() > 180.0 && sights[0].length <= REACH
     }
 
+    /// To the nearest side, as on a plane: exact enough to be told to a person.
+    pub fn distance(&self, point: Point) -> f64 {
+        let from =
+            |side: Path| point.distance(side.at(side.offsets(point).0.clamp(0.0, side.length)));
+        self.sides().map(from).fold(f64::INFINITY, f64::min)
+    }
+
     /// Whether no side comes nearer to `centre` than `radius`.
     pub fn keeps_clear(&self, centre: Point, radius: f64) -> bool {
         !self

@@ -3,11 +3,10 @@
 use std::{fmt, io};
 
 use roadseal_capture::{OpenError, ReadError, UnixTime};
-use roadseal_core::CERTIFICATES_KEPT;
+use roadseal_core::{CERTIFICATES_KEPT, Losses, REPLAYS_KEPT, Search};
 
-use super::scout::LEAD;
 use super::source::Source;
-use crate::Record;
+use crate::{HashedId8, Record};
 
 /// One step of a [`Run`](super::Run).
 #[derive(Debug)]
@@ -17,7 +16,8 @@ pub enum Event {
     Frames(Frames),
     /// The records are right as far as they go, but something is missing from them.
     Warning(Warning),
-    /// A source could not be read, or holds no whole frame. The run goes on with the next.
+    /// A source could not be read, holds no whole frame, or lacks the arrival times that a
+    /// real-time verifier needs. The run goes on with the next.
     Failure(Failure),
 }
 
@@ -82,6 +82,10 @@ pub(super) enum Concern {
     Late {
         certificates: u64,
     },
+    Forgotten {
+        messages: u64,
+    },
+    ListedElsewhere(HashedId8),
 }
 
 impl Warning {
@@ -89,8 +93,28 @@ impl Warning {
     pub fn source_index(&self) -> Option<usize> {
         match self.0 {
             Concern::Cut { source, .. } | Concern::UnknownLink { source, .. } => Some(source),
-            Concern::Followers { .. } | Concern::Dropped { .. } | Concern::Late { .. } => None,
+            _ => None,
         }
+    }
+
+    pub(crate) fn of_losses(losses: Losses) -> impl Iterator<Item = Self> {
+        let Losses {
+            dropped,
+            late,
+            followers,
+            forgotten,
+            listed_elsewhere,
+        } = losses;
+        let concerns = [
+            (followers > 0).then_some(Concern::Followers { frames: followers }),
+            (dropped > 0).then_some(Concern::Dropped { messages: dropped }),
+            (late > 0).then_some(Concern::Late { certificates: late }),
+            (forgotten > 0).then_some(Concern::Forgotten {
+                messages: forgotten,
+            }),
+            listed_elsewhere.map(Concern::ListedElsewhere),
+        ];
+        concerns.into_iter().flatten().map(Self)
     }
 }
 
@@ -116,9 +140,20 @@ impl fmt::Display for Warning {
             Concern::Late { certificates } => write!(
                 f,
                 "{certificates} certificate(s) came too late for messages that needed them: the look-ahead is \
-                 {} frames or {} MiB on a pipe, and in a file {LEAD} certificates, half of the store",
+                 {} frames or {} MiB on a pipe, and in a file {} certificates, half of the store",
                 Source::LOOK_AHEAD_FRAMES,
                 Source::LOOK_AHEAD_BYTES >> 20,
+                Search::LEAD,
+            ),
+            Concern::Forgotten { messages } => write!(
+                f,
+                "the replay cache was full: {messages} message(s) left it while a replay could still \
+                 pass (it keeps {REPLAYS_KEPT} trusted ones)"
+            ),
+            Concern::ListedElsewhere(id) => write!(
+                f,
+                "certificate {id} is in a revocation list of another CRACA, series or issuer, so it \
+                 does not count as revoked; `detail` notes each such message"
             ),
         }
     }
@@ -128,8 +163,15 @@ impl fmt::Display for Warning {
 #[derive(Debug)]
 pub struct Failure {
     pub(super) source: usize,
-    /// `None` if the source is sound and has no frames.
-    pub(super) cause: Option<OpenError>,
+    pub(super) cause: Trouble,
+}
+
+#[derive(Debug)]
+pub(super) enum Trouble {
+    Unreadable(OpenError),
+    Empty,
+    /// This frame has no capture time, and the verifier needs one.
+    Timeless(u64),
 }
 
 impl Failure {
@@ -141,7 +183,7 @@ impl Failure {
     /// The system's error, if the fault was not in the content.
     pub fn io_error(&self) -> Option<&io::Error> {
         match &self.cause {
-            Some(OpenError::Read(ReadError::Io(error))) => Some(error),
+            Trouble::Unreadable(OpenError::Read(ReadError::Io(error))) => Some(error),
             _ => None,
         }
     }
@@ -150,9 +192,15 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.cause {
-            None => f.write_str("the capture is empty: it has a header but no frame"),
-            Some(OpenError::Read(cause)) if !cause.is_io() => write!(f, "no whole frame: {cause}"),
-            Some(cause) => cause.fmt(f),
+            Trouble::Timeless(frame) => write!(
+                f,
+                "frame {frame} has no arrival time, which real-time rules need: use a pcap or pcapng capture"
+            ),
+            Trouble::Empty => f.write_str("the capture is empty: it has a header but no frame"),
+            Trouble::Unreadable(OpenError::Read(cause)) if !cause.is_io() => {
+                write!(f, "no whole frame: {cause}")
+            }
+            Trouble::Unreadable(cause) => cause.fmt(f),
         }
     }
 }

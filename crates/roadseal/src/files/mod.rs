@@ -13,12 +13,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use roadseal_capture::{Found, OpenError, locate};
-use roadseal_core::{Input, Losses};
+use roadseal_core::Input;
 
 pub use self::event::{Event, Failure, Frame, Frames, Warning};
 pub use self::source::Source;
 
-use self::event::Concern;
+use self::event::{Concern, Trouble};
 use self::feed::Ending;
 use self::queue::{Chunk, Queue};
 use self::scout::Scout;
@@ -136,25 +136,17 @@ impl<'a> Run<'a> {
             }
             (_, ending) => Some(Event::Failure(Failure {
                 source,
-                cause: ending.err(),
+                cause: ending.map_or_else(Trouble::Unreadable, |()| Trouble::Empty),
             })),
         }
     }
 
-    fn end_of_run(&mut self) {
-        let Losses {
-            dropped,
-            late,
-            followers,
-        } = self.verifier.core.take_losses();
-        let concerns = [
-            (followers, Concern::Followers { frames: followers }),
-            (dropped, Concern::Dropped { messages: dropped }),
-            (late, Concern::Late { certificates: late }),
-        ];
-        let real = concerns.into_iter().filter(|(count, _)| *count > 0);
-        self.events
-            .extend(real.map(|(_, concern)| Event::Warning(Warning(concern))));
+    /// The first frame that a real-time verifier cannot judge.
+    fn timeless_frame(&self, chunk: &Chunk) -> Option<u64> {
+        self.verifier.core.policy().realtime.as_ref()?;
+        let mut frames = chunk.batch.frames();
+        let timeless = frames.find(|frame| frame.time.is_none() && !frame.bytes.is_empty());
+        timeless.map(|frame| frame.number)
     }
 }
 
@@ -164,9 +156,17 @@ impl Iterator for Run<'_> {
     fn next(&mut self) -> Option<Event> {
         while self.events.is_empty() {
             let Some(chunk) = self.queue.get_mut().expect(UNPOISONED).pop() else {
-                self.end_of_run();
+                let losses = self.verifier.core.take_losses();
+                self.events
+                    .extend(Warning::of_losses(losses).map(Event::Warning));
                 break;
             };
+            if let Some(frame) = self.timeless_frame(&chunk) {
+                let (source, cause) = (chunk.source, Trouble::Timeless(frame));
+                self.queue.get_mut().expect(UNPOISONED).abandon(source);
+                self.last_frame = 0;
+                return Some(Event::Failure(Failure { source, cause }));
+            }
             if chunk.batch.len() > 0 {
                 let frames = self.verify(&chunk);
                 self.events.push_back(Event::Frames(frames));

@@ -55,6 +55,12 @@ impl Queue {
         self.ready.pop_front().or_else(|| self.read())
     }
 
+    /// Gives up the rest of a source. No search may have been made.
+    pub fn abandon(&mut self, source: usize) {
+        self.ready.retain(|chunk| chunk.source != source);
+        self.open.take_if(|(open, _)| *open == source);
+    }
+
     /// Takes back a batch that has been verified, for its memory.
     pub fn recycle(&mut self, batch: Batch) {
         self.spare = Some(batch.cleared());

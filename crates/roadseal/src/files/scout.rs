@@ -8,10 +8,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use roadseal_capture::Reader;
-use roadseal_core::{CERTIFICATES_KEPT, Input, Search};
-
-/// The most certificates that the scout may be ahead. More could push out those in use.
-pub const LEAD: usize = CERTIFICATES_KEPT / 2;
+use roadseal_core::{Input, Search};
 
 /// A source's number and a frame's.
 pub type Position = (usize, u64);
@@ -42,7 +39,8 @@ impl Scout {
         if self.source < reached.0 {
             (self.source, self.reader) = (reached.0, None);
         }
-        while !search.is_done() && self.lead.len() < LEAD && self.source < self.files.len() {
+        while !search.is_done() && self.lead.len() < Search::LEAD && self.source < self.files.len()
+        {
             if self.reader.is_none() {
                 let file = self.files[self.source]
                     .as_ref()

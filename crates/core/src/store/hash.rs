@@ -32,7 +32,7 @@ impl Hash {
         Self::of_bytes(self.wide, &both[..self.len() + signer.len()])
     }
 
-    pub fn from_sha256(hash: &[u8; 32]) -> Self {
+    fn from_sha256(hash: &[u8; 32]) -> Self {
         let mut bytes = [0; 48];
         bytes[..32].copy_from_slice(hash);
         Self { bytes, wide: false }
@@ -44,7 +44,7 @@ impl Hash {
     }
 
     #[inline]
-    fn of_bytes(wide: bool, data: &[u8]) -> Self {
+    pub fn of_bytes(wide: bool, data: &[u8]) -> Self {
         if wide {
             Self {
                 bytes: Sha384::digest(data).into(),

@@ -2,11 +2,13 @@
 
 use std::fmt::{Display, Write};
 
-use roadseal::{Frame, Frames};
+use roadseal::Frame;
 
+use crate::settings::Format;
 use crate::text::{push_csv, push_json};
 
-const COLUMNS: [&str; 13] = [
+/// The last is for a live receiver only.
+const COLUMNS: [&str; 14] = [
     "file",
     "frame",
     "time",
@@ -20,6 +22,7 @@ const COLUMNS: [&str; 13] = [
     "verdict",
     "reason",
     "detail",
+    "delay_us",
 ];
 
 enum Value<'a> {
@@ -32,18 +35,51 @@ enum Value<'a> {
     Ready(&'a str),
 }
 
-pub fn csv_header() -> String {
-    COLUMNS.join(",") + "\n"
+/// Rows that are ready to be written.
+pub struct Rows {
+    pub text: String,
+    json: bool,
+    columns: &'static [&'static str],
+    escaped_file: String,
+    scratch: String,
 }
 
-/// Appends the rows of `frames`: JSON objects if `json`, or else CSV.
-pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
-    let push_text = if json { push_json } else { push_csv };
-    let (mut text, mut escaped_file) = (String::new(), String::new());
-    push_text(&mut escaped_file, file);
-    for frame in frames.iter() {
-        with_values(&escaped_file, &frame, |values| {
-            for (i, (column, value)) in COLUMNS.iter().zip(values).enumerate() {
+impl Rows {
+    /// `None` if the format has no rows. In CSV the text starts as the header.
+    pub fn new(format: Format, with_delay: bool) -> Option<Self> {
+        let columns = &COLUMNS[..COLUMNS.len() - usize::from(!with_delay)];
+        let text = match format {
+            Format::Text => return None,
+            Format::Csv => columns.join(",") + "\n",
+            Format::Jsonl => String::new(),
+        };
+        Some(Self {
+            text,
+            json: format == Format::Jsonl,
+            columns,
+            escaped_file: String::new(),
+            scratch: String::new(),
+        })
+    }
+
+    /// Names the source of the frames that follow.
+    pub fn set_file(&mut self, file: &str) {
+        self.escaped_file.clear();
+        (if self.json { push_json } else { push_csv })(&mut self.escaped_file, file);
+    }
+
+    pub fn push(&mut self, frame: &Frame, delay_us: Option<u64>) {
+        let Self {
+            text: out,
+            json,
+            columns,
+            escaped_file,
+            scratch,
+        } = self;
+        let json = *json;
+        let push_text = if json { push_json } else { push_csv };
+        with_values(escaped_file, frame, delay_us, |values| {
+            for (i, (column, value)) in columns.iter().zip(values).enumerate() {
                 match (json, i) {
                     (true, 0) => out.extend(["{\"", column, "\":"]),
                     (true, _) => out.extend([",\"", column, "\":"]),
@@ -56,9 +92,9 @@ pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
                     Value::Name(name) if json => out.extend(["\"", name, "\""]),
                     Value::Name(text) | Value::Ready(text) => out.push_str(text),
                     Value::Text(value) => {
-                        text.clear();
-                        _ = write!(text, "{value}");
-                        push_text(out, &text);
+                        scratch.clear();
+                        _ = write!(scratch, "{value}");
+                        push_text(out, scratch);
                     }
                 }
             }
@@ -68,7 +104,12 @@ pub fn push(out: &mut String, json: bool, file: &str, frames: &Frames) {
 }
 
 /// Hands `write` the frame's value for each of the [`COLUMNS`].
-fn with_values(escaped_file: &str, frame: &Frame, write: impl FnOnce([Value; COLUMNS.len()])) {
+fn with_values(
+    escaped_file: &str,
+    frame: &Frame,
+    delay_us: Option<u64>,
+    write: impl FnOnce([Value; COLUMNS.len()]),
+) {
     use Value::{Absent, Name, Number, Ready, Text};
     let record = frame.record;
     write([
@@ -89,5 +130,6 @@ fn with_values(escaped_file: &str, frame: &Frame, write: impl FnOnce([Value; COL
         Name(record.verdict().name()),
         record.reason().map_or(Absent, |reason| Name(reason.name())),
         Text(&record.detail()),
+        delay_us.map_or(Absent, Number),
     ]);
 }

@@ -1,25 +1,46 @@
 //! `roadseal verify`.
 
-mod arguments;
-mod rows;
-mod summary;
-mod tally;
-
-use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::Path;
+use std::io::{self, ErrorKind, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use roadseal::{Event, Source, Verifier};
 
-pub use self::arguments::Arguments;
-
-use self::arguments::Format;
-use self::summary::Summary;
-use self::tally::Tally;
+use crate::report::{Rows, Summary, Tally, print};
+use crate::settings::{Format, Settings};
 use crate::text::{grouped, printable};
 use crate::{Status, complain};
+
+/// Give every message in captures a verdict, and its reason
+///
+/// Without --trust nothing is accepted: a good signature only shows that a message matches its
+/// certificate.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit status:
+  0  all is well; replays count as duplicates and do not fail a run
+  1  a check failed, no signature could be checked, or with --trust a signed message was not accepted
+  2  wrong usage, a file that cannot be read or holds no whole frame, or --realtime without arrival times")]
+pub struct Arguments {
+    /// pcap, pcapng, hex text or a raw message, gzipped or not; - is standard input
+    ///
+    /// The files share the certificates that they carry. On a pipe, a certificate is looked for up
+    /// to 65,536 frames or 16 MiB after the message that needs it.
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Add a receiver's rules, with each frame's capture time as its arrival
+    ///
+    /// A message must not be expired, too old, from the future or a replay, and can use only the
+    /// certificates that came before it. Otherwise it is judged as of its generation time.
+    #[arg(long)]
+    realtime: bool,
+
+    #[command(flatten)]
+    settings: Settings,
+}
 
 pub fn run(arguments: &Arguments) -> Status {
     let started = Instant::now();
@@ -27,10 +48,14 @@ pub fn run(arguments: &Arguments) -> Status {
         complain("error", "standard input can be read only once");
         return Status::Unusable;
     }
-    let mut verifier = match arguments.verifier() {
+    if arguments.settings.has_limits() && !arguments.realtime {
+        complain("error", "--max-age and --max-future need --realtime");
+        return Status::Unusable;
+    }
+    let mut verifier = match arguments.settings.verifier(arguments.realtime) {
         Ok(verifier) => verifier,
         Err(error) => {
-            complain("error", error);
+            complain("error", printable(&error.to_string()));
             return Status::Unusable;
         }
     };
@@ -45,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let mut report = Report {
         arguments,
         names,
-        tally: Tally::default(),
+        tally: Tally::new(arguments.settings.has_trust()),
         unreadable: false,
     };
 
@@ -73,7 +98,7 @@ struct Report<'a> {
 impl Report<'_> {
     /// Verifies every frame, and writes its record if the format has them.
     fn records(&mut self, verifier: &mut Verifier) -> io::Result<()> {
-        let Arguments { files, format, .. } = self.arguments;
+        let (files, format) = (&self.arguments.files, self.arguments.settings.format);
         let source = |path: &Path| {
             if is_stdin(path) {
                 Source::stream(io::stdin())
@@ -81,11 +106,11 @@ impl Report<'_> {
                 Source::path(path)
             }
         };
-        let overlap = verifier.threads() > 1 && *format != Format::Text;
+        let overlap = verifier.threads() > 1 && format != Format::Text;
         let mut run = verifier.verify_sources(files.iter().map(|path| source(path)));
         // Records on the terminal show the progress themselves, and so does what someone types.
         let typed = files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal();
-        let hidden = typed || *format != Format::Text && io::stdout().is_terminal();
+        let hidden = typed || format != Format::Text && io::stdout().is_terminal();
         let progress = if hidden {
             ProgressBar::hidden()
         } else {
@@ -110,21 +135,20 @@ impl Report<'_> {
         events: impl Iterator<Item = (Event, u64)>,
         progress: &ProgressBar,
     ) -> io::Result<()> {
-        let Arguments { files, format, .. } = self.arguments;
-        let mut out = if *format == Format::Csv {
-            rows::csv_header()
-        } else {
-            String::new()
-        };
+        let (files, format) = (&self.arguments.files, self.arguments.settings.format);
+        let mut rows = Rows::new(format, false);
         for (event, bytes_read) in events {
             match event {
                 Event::Frames(frames) => {
-                    self.tally.add(&frames);
-                    if *format != Format::Text {
-                        let file = files[frames.source_index()].to_string_lossy();
-                        rows::push(&mut out, *format == Format::Jsonl, &file, &frames);
-                        print(&out)?;
-                        out.clear();
+                    let source = frames.source_index();
+                    frames
+                        .iter()
+                        .for_each(|frame| self.tally.add(source, &frame));
+                    if let Some(rows) = &mut rows {
+                        rows.set_file(&files[source].to_string_lossy());
+                        frames.iter().for_each(|frame| rows.push(&frame, None));
+                        print(&rows.text)?;
+                        rows.text.clear();
                     }
                     progress.set_message(grouped(self.tally.frames));
                     progress.set_position(bytes_read);
@@ -146,7 +170,7 @@ impl Report<'_> {
 
     fn conclusion(&self, verifier: &Verifier, started: Instant) -> io::Result<()> {
         let Self { tally, names, .. } = self;
-        if tally.frames > 0 && self.arguments.format == Format::Text {
+        if tally.frames > 0 && self.arguments.settings.format == Format::Text {
             let (backend, threads) = (verifier.backend(), verifier.threads());
             print(
                 &Summary {
@@ -167,10 +191,8 @@ impl Report<'_> {
     fn status(&self) -> Status {
         if self.unreadable {
             Status::Unusable
-        } else if self.tally.failed.count > 0 || self.tally.checked() == 0 {
-            Status::CheckFailed
         } else {
-            Status::Success
+            self.tally.status()
         }
     }
 }
@@ -186,12 +208,6 @@ fn progress_bar(total_bytes: Option<u64>) -> ProgressBar {
     };
     let style = ProgressStyle::with_template(template).expect("a valid template");
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-fn print(text: &str) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes())?;
-    stdout.flush()
 }
 
 fn is_stdin(path: &Path) -> bool {

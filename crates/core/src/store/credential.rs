@@ -1,18 +1,19 @@
 //! What verification needs to know of a certificate.
 
 use roadseal_dot2 as dot2;
-use roadseal_dot2::{Certificate, HashAlgorithm, HashedId8, Issuer, Point, Unsupported, Version};
+use roadseal_dot2::{Certificate, HashAlgorithm, Issuer, Point, Unsupported, Validity, Version};
 use roadseal_ecdsa::{Curve, PublicKey};
 
-use super::hash::Hash;
+use super::Hash;
 
-/// A certificate, boiled down to a fixed size.
-#[derive(Clone, Copy)]
+/// A certificate, with what each message needs of it ready to hand.
 pub struct Credential {
-    /// Of the whole canonical certificate.
+    /// Of `bytes`.
     pub hash: Hash,
-    /// `None` if it is self-signed, or names its issuer in an unknown way.
-    pub issuer: Option<HashedId8>,
+    /// The canonical form.
+    pub bytes: Box<[u8]>,
+    pub issuer: Issuer,
+    pub validity: Validity,
     pub key: Key,
     /// An unknown critical field. The key may be usable all the same.
     pub unsupported: Option<Unsupported>,
@@ -21,33 +22,19 @@ pub struct Credential {
 #[derive(Clone, Copy)]
 pub enum Key {
     Explicit(PublicKey),
-    /// An implicit certificate's key, once its issuer is known.
-    Reconstructed(PublicKey),
-    Implicit(Implicit),
+    /// It is still to be made from the issuer's (SEC 4; IEEE 1609.2 §5.3.2).
+    Implicit,
+    /// An implicit certificate's key. `None` if there is no such point.
+    Reconstructed(Option<PublicKey>),
     /// Not a point on the curve.
     Invalid,
     Unsupported,
-}
-
-/// What an implicit certificate adds to its issuer's key (SEC 4; IEEE 1609.2 §5.3.2).
-#[derive(Clone, Copy)]
-pub struct Implicit {
-    pub issuer: HashedId8,
-    /// The reconstruction point, whose curve is the issuer's.
-    pub x: [u8; 32],
-    pub odd: bool,
-    /// The SHA-256 of `toBeSigned`.
-    pub body: [u8; 32],
 }
 
 impl Credential {
     /// It follows from the bytes that `hash` covers and from no others, so whoever sends a
     /// certificate first cannot change what its id means.
     pub fn new(certificate: &Certificate, hash: Hash) -> Self {
-        let issuer = match certificate.issuer {
-            Issuer::Digest { id, .. } => Some(id),
-            Issuer::SelfSigned { .. } | Issuer::Unsupported(_) => None,
-        };
         let mut unsupported = certificate.unsupported();
         let key = match certificate.key {
             // The hash of a legacy certificate covers all of y.
@@ -56,15 +43,14 @@ impl Credential {
             {
                 None
             }
-            dot2::Key::Explicit { curve, point } => point
-                .compressed()
-                .and_then(|(x, odd)| PublicKey::compressed(arithmetic(curve), x, odd))
-                .map(Key::Explicit),
+            dot2::Key::Explicit { curve, point } => {
+                public_key(arithmetic(curve), point).map(Key::Explicit)
+            }
             dot2::Key::Implicit { point } => match certificate.issuer {
                 Issuer::Digest {
-                    id,
                     hash: HashAlgorithm::Sha256,
-                } => Implicit::new(certificate, point, id).map(Key::Implicit),
+                    ..
+                } => point.compressed().map(|_| Key::Implicit),
                 Issuer::SelfSigned { .. } => None,
                 // The third way to name an issuer is sha384AndDigest, which no 256-bit key has.
                 Issuer::Digest { .. } | Issuer::Unsupported(_) => {
@@ -79,7 +65,9 @@ impl Credential {
         };
         Self {
             hash,
-            issuer,
+            bytes: certificate.canonical().to_vec().into(),
+            issuer: certificate.issuer,
+            validity: certificate.validity,
             key: key.unwrap_or(Key::Invalid),
             unsupported,
         }
@@ -89,19 +77,33 @@ impl Credential {
     pub fn hash_of(certificate: &Certificate) -> Hash {
         Hash::of(certificate.id_hash(), certificate.canonical())
     }
+
+    /// Reads the certificate again.
+    pub fn certificate(&self) -> Certificate<'_> {
+        Certificate::parse(&self.bytes).expect("the canonical form of a certificate is one")
+    }
 }
 
-impl Implicit {
-    fn new(certificate: &Certificate, point: Point, issuer: HashedId8) -> Option<Self> {
-        let (x, odd) = point.compressed()?;
-        let body = Hash::of(HashAlgorithm::Sha256, certificate.to_be_signed());
-        Some(Self {
-            issuer,
-            x: *x.as_array()?,
-            odd,
-            body: *body.as_array()?,
-        })
+impl Key {
+    #[inline]
+    pub fn point(&self) -> Option<&PublicKey> {
+        match self {
+            Self::Explicit(key) | Self::Reconstructed(Some(key)) => Some(key),
+            _ => None,
+        }
     }
+
+    /// Tells the engine whether the key's table is to be among the last to go.
+    pub fn set_anchored(&mut self, anchored: bool) {
+        if let Self::Explicit(key) | Self::Reconstructed(Some(key)) = self {
+            *key = key.anchored(anchored);
+        }
+    }
+}
+
+pub fn public_key(curve: Curve, point: Point) -> Option<PublicKey> {
+    let (x, odd) = point.compressed()?;
+    PublicKey::compressed(curve, x, odd)
 }
 
 /// False if the key is sent with a y that is not its own. In version 3 only the parity of y is

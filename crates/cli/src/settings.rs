@@ -1,0 +1,169 @@
+//! The options that `verify` and `listen` share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, value_parser};
+use roadseal::{Backend, Builder, Limits, Psid, Trust, Verifier};
+
+use crate::complain;
+use crate::text::printable;
+
+#[derive(Args)]
+pub struct Settings {
+    /// Certificates, trust lists and revocation lists: a file or a folder; may be repeated
+    ///
+    /// A self-signed certificate given here is an anchor. Everything else counts once it verifies
+    /// under one.
+    #[arg(long, value_name = "PATH")]
+    trust: Vec<PathBuf>,
+
+    /// Take these authorities as anchors, though their roots are not given; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pin: Vec<PathBuf>,
+
+    /// Do not accept a message whose region cannot be checked
+    #[arg(long)]
+    strict_regions: bool,
+
+    /// The greatest age on arrival, such as 500ms, or 36=5s for one service
+    ///
+    /// By default 2s for a CAM, 30s for a BSM and 10min for the rest. May be repeated.
+    #[arg(long, value_name = "[PSID=]TIME", value_parser = limit)]
+    max_age: Vec<Limit>,
+
+    /// How far a generation time may be ahead of the arrival
+    ///
+    /// By default 30s for a BSM and 220ms for the rest. May be repeated.
+    #[arg(long, value_name = "[PSID=]TIME", value_parser = limit)]
+    max_future: Vec<Limit>,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
+    /// Threads that verify [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The instructions that do the arithmetic; all give the same verdicts
+    #[arg(long, value_enum, default_value_t = Choice::Auto)]
+    backend: Choice,
+
+    /// Memory for per-sender tables, in MiB; 0 turns them off
+    #[arg(long, value_name = "MIB", default_value_t = Builder::DEFAULT_TABLE_MEMORY >> 20)]
+    table_memory: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// A summary
+    Text,
+    /// One row for each frame, after a header
+    Csv,
+    /// One JSON object for each frame
+    Jsonl,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// The fastest that this processor has
+    Auto,
+    /// AVX-512 IFMA
+    Ifma,
+    /// AVX2
+    Avx2,
+    /// Any processor
+    Portable,
+}
+
+type Limit = (Option<Psid>, Duration);
+
+impl Settings {
+    /// Whether the user has said whom to trust.
+    pub fn has_trust(&self) -> bool {
+        !self.trust.is_empty() || !self.pin.is_empty()
+    }
+
+    pub fn has_limits(&self) -> bool {
+        !self.max_age.is_empty() || !self.max_future.is_empty()
+    }
+
+    /// A verifier with the trust material in it. What is wrong with that goes to standard error.
+    pub fn verifier(&self, realtime: bool) -> Result<Verifier, roadseal::Error> {
+        let mut builder = Verifier::builder()
+            .table_memory(self.table_memory.saturating_mul(1 << 20))
+            .strict_regions(self.strict_regions);
+        if realtime {
+            builder = builder.realtime(self.limits());
+        }
+        if let Some(threads) = self
+            .threads
+            .and_then(|threads| NonZero::new(threads.into()))
+        {
+            builder = builder.threads(threads);
+        }
+        let mut verifier = match self.backend {
+            Choice::Auto => builder,
+            Choice::Ifma => builder.backend(Backend::Ifma),
+            Choice::Avx2 => builder.backend(Backend::Avx2),
+            Choice::Portable => builder.backend(Backend::Portable),
+        }
+        .build()?;
+        if self.has_trust() {
+            let warnings = verifier.set_trust(&self.read_trust()?);
+            report_trust(&warnings, verifier.anchors());
+        }
+        Ok(verifier)
+    }
+
+    pub fn read_trust(&self) -> Result<Trust, roadseal::Error> {
+        let mut trust = Trust::new();
+        self.trust
+            .iter()
+            .try_for_each(|path| trust.add_path(path))?;
+        self.pin.iter().try_for_each(|path| trust.pin_path(path))?;
+        Ok(trust)
+    }
+
+    fn limits(&self) -> Limits {
+        let (ages, leads) = (self.max_age.iter(), self.max_future.iter());
+        let limits = ages.fold(Limits::default(), |limits, &(psid, age)| {
+            limits.max_age(psid, age)
+        });
+        leads.fold(limits, |limits, &(psid, lead)| {
+            limits.max_future(psid, lead)
+        })
+    }
+}
+
+/// Tells the user what has come of their trust material.
+pub fn report_trust(warnings: &[roadseal::TrustWarning], anchors: usize) {
+    for warning in warnings {
+        complain("warning", printable(&warning.to_string()));
+    }
+    if anchors == 0 {
+        let advice = "give a self-signed root or manager with --trust, or an authority with --pin";
+        complain(
+            "warning",
+            format_args!("there is no anchor, so nothing can be accepted: {advice}"),
+        );
+    }
+}
+
+fn limit(text: &str) -> Result<Limit, String> {
+    let (service, time) = match text.split_once('=') {
+        Some((psid, time)) => {
+            let psid = psid
+                .trim()
+                .parse()
+                .map_err(|_| format!("'{psid}' is not a PSID: give its number, such as 36"))?;
+            (Some(Psid(psid)), time)
+        }
+        None => (None, text),
+    };
+    let time = humantime::parse_duration(time)
+        .map_err(|_| "give a time with its unit, such as 500ms, 2s or 10min")?;
+    Ok((service, time))
+}

@@ -1,0 +1,58 @@
+//! How times, spans, services and places are written in evidence.
+
+use std::fmt::{self, Display};
+
+use roadseal_capture::UnixTime;
+use roadseal_dot2::{Position, Psid, Time64};
+
+const SECOND: u64 = 1_000_000;
+
+/// An instant in UTC, with decimals only where it has them.
+pub fn utc(time: Time64) -> impl Display {
+    let micros = time.unix_micros().unsigned_abs();
+    let time = UnixTime::new((micros / SECOND).cast_signed(), micros % SECOND * 1000);
+    let decimals = if micros.is_multiple_of(SECOND) { 0 } else { 6 };
+    fmt::from_fn(move |f| write!(f, "{time:.decimals$}"))
+}
+
+/// Microseconds in a unit that suits them. Below two minutes it is exact.
+pub fn span(micros: u64) -> impl Display {
+    const MINUTE: u64 = 60 * SECOND;
+    const HOUR: u64 = 60 * MINUTE;
+    const DAY: u64 = 24 * HOUR;
+    const YEAR: u64 = 31_556_952 * SECOND;
+    let units = [(YEAR, "years"), (DAY, "days"), (HOUR, "h"), (MINUTE, "min")];
+    fmt::from_fn(
+        move |f| match units.iter().find(|(unit, _)| micros >= 2 * unit) {
+            Some(&(unit, name)) => write!(
+                f,
+                "{} {name}",
+                (micros as f64 / unit as f64 * 10.0).round() / 10.0
+            ),
+            None if micros >= SECOND => write!(f, "{} s", micros as f64 / 1e6),
+            None if micros >= 1000 => write!(f, "{} ms", micros as f64 / 1e3),
+            None => write!(f, "{micros} µs"),
+        },
+    )
+}
+
+pub fn service(psid: Psid) -> impl Display {
+    fmt::from_fn(move |f| match psid.name() {
+        Some(name) => write!(f, "{name} ({psid})"),
+        None => write!(f, "PSID {psid}"),
+    })
+}
+
+pub fn place(
+    Position {
+        latitude,
+        longitude,
+    }: Position,
+) -> impl Display {
+    let degrees = |value: i32| f64::from(value) / 1e7;
+    fmt::from_fn(move |f| write!(f, "{:.7}, {:.7}", degrees(latitude), degrees(longitude)))
+}
+
+pub fn hex(bytes: &[u8]) -> impl Display {
+    fmt::from_fn(move |f| bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")))
+}

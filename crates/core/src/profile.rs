@@ -1,0 +1,200 @@
+//! What each service asks of its senders, and allows its receivers.
+
+use std::fmt;
+use std::time::Duration;
+
+use roadseal_dot2::{CertificateId, Psid, Signed, Signer};
+
+pub(crate) const BSM: Psid = Psid(32);
+pub(crate) const CAM: Psid = Psid(36);
+pub(crate) const DENM: Psid = Psid(37);
+
+/// How far from its arrival a message's generation time may be.
+///
+/// | Service | Oldest | Furthest ahead | From |
+/// |---|---|---|---|
+/// | CAM | 2 s | 220 ms | C2C-CC's basic system profile |
+/// | BSM | 30 s | 30 s | SAE J2945/1 |
+/// | Others | 10 min | 220 ms | C2C-CC's basic system profile |
+///
+/// A limit that is set for one service comes before one that is set for all, and that before
+/// these defaults. A message with an expiry time has no age limit.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Limits {
+    age: Vec<(Option<Psid>, Duration)>,
+    future: Vec<(Option<Psid>, Duration)>,
+}
+
+impl Limits {
+    /// Sets the greatest age for one service, or with `None` for all.
+    pub fn max_age(mut self, service: Option<Psid>, limit: Duration) -> Self {
+        self.age.push((service, limit));
+        self
+    }
+
+    /// Sets how far ahead a generation time may be for one service, or with `None` for all.
+    pub fn max_future(mut self, service: Option<Psid>, limit: Duration) -> Self {
+        self.future.push((service, limit));
+        self
+    }
+
+    /// The two limits, in microseconds.
+    #[inline]
+    pub(crate) fn of(&self, psid: Option<Psid>) -> (u64, u64) {
+        let (age, future) = match psid {
+            Some(CAM) => (2_000_000, 220_000),
+            Some(BSM) => (30_000_000, 30_000_000),
+            _ => (600_000_000, 220_000),
+        };
+        let chosen = |set: &[(Option<Psid>, Duration)], default| {
+            let last_for = |service| set.iter().rfind(|(key, _)| *key == service);
+            let limit = last_for(psid).or_else(|| last_for(None));
+            limit.map_or(default, |(_, limit)| {
+                limit.as_micros().try_into().unwrap_or(u64::MAX)
+            })
+        };
+        (chosen(&self.age, age), chosen(&self.future, future))
+    }
+}
+
+/// A way in which a message departs from its service's sender profile. It displays as a few words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Departure {
+    /// The generation time is missing.
+    NoGenerationTime,
+    /// A DENM has no location.
+    NoLocation,
+    /// There is a location where the profile has none.
+    Location,
+    /// There is an expiry time where the profile has none.
+    ExpiryTime,
+    /// There is an encryption key where the profile has none.
+    EncryptionKey,
+    /// There is a request for a certificate or a list, or an answer, that the profile excludes.
+    Request,
+    /// A DENM names its signer by digest.
+    Digest,
+    /// An ETSI message attaches more than one certificate.
+    SeveralCertificates,
+    /// An ETSI certificate has a linkage or binary id.
+    CertificateId,
+    /// The certificate was due again, after 1 s of CAMs or 450 ms of BSMs. A capture that lost
+    /// the frame with the certificate looks the same.
+    CertificateLate,
+    /// The message expires after its certificate.
+    OutlastsCertificate,
+}
+
+impl Departure {
+    const ALL: [(Self, &str); 11] = [
+        (Self::NoGenerationTime, "no generation time"),
+        (Self::NoLocation, "no location"),
+        (Self::Location, "a location in the header"),
+        (Self::ExpiryTime, "an expiry time"),
+        (Self::EncryptionKey, "an encryption key"),
+        (Self::Request, "a request field that the profile excludes"),
+        (Self::Digest, "a digest in place of the certificate"),
+        (Self::SeveralCertificates, "more than one certificate"),
+        (
+            Self::CertificateId,
+            "a linkage or binary id in the certificate",
+        ),
+        (
+            Self::CertificateLate,
+            "a digest when the certificate was due",
+        ),
+        (
+            Self::OutlastsCertificate,
+            "an expiry time after the certificate's",
+        ),
+    ];
+}
+
+impl fmt::Display for Departure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::ALL[*self as usize].1)
+    }
+}
+
+/// A set of [`Departure`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Departures(u16);
+
+impl Departures {
+    /// Those that show in one version 3 message (ETSI TS 103 097 §5.2 and §7.1, SAE J2945/1).
+    #[inline]
+    pub fn of(signed: &Signed) -> Self {
+        use Departure::*;
+        let mut found = Self::default();
+        let Some(psid) = signed.psid else {
+            return found;
+        };
+        let is_etsi = matches!(psid.0, 36 | 37 | 137..=141 | 622..=624 | 637..=639);
+        if !is_etsi && psid != BSM {
+            return found;
+        }
+        let extras = &signed.extras;
+        let is_strict = matches!(psid, CAM | DENM | BSM);
+        let is_inline = extras.inline_request.is_some() || extras.requested_certificate.is_some();
+        let is_ieee_request = extras.learning_request.is_some() || extras.missing_crl.is_some();
+        found.add(NoGenerationTime, signed.generation_time.is_none());
+        found.add(NoLocation, psid == DENM && signed.location.is_none());
+        found.add(
+            Location,
+            matches!(psid, CAM | BSM) && signed.location.is_some(),
+        );
+        found.add(ExpiryTime, is_strict && signed.expiry_time.is_some());
+        found.add(EncryptionKey, is_strict && extras.has_encryption_key);
+        found.add(
+            Request,
+            is_ieee_request || is_inline && matches!(psid, DENM | BSM),
+        );
+        match &signed.signer {
+            Signer::Digest(_) => found.add(Digest, psid == DENM),
+            Signer::Certificate(chain) if is_etsi => {
+                let id = chain.end_entity().id;
+                found.add(
+                    CertificateId,
+                    matches!(
+                        id,
+                        self::CertificateId::Linkage(_) | self::CertificateId::Binary(_)
+                    ),
+                );
+                found.add(
+                    SeveralCertificates,
+                    signed.has_other_certificates() && chain.iter().nth(1).is_some(),
+                );
+            }
+            _ => {}
+        }
+        found
+    }
+
+    #[inline]
+    pub fn add(&mut self, departure: Departure, applies: bool) {
+        self.0 |= u16::from(applies) << departure as u16;
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Departure> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let (departure, _) = Departure::ALL.get(left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(*departure)
+        })
+    }
+}
+
+/// The microseconds after its last certificate beyond which a sender may not use a digest. It
+/// allows 50 ms for a sender that keeps this time by another clock than the one in its headers.
+#[inline]
+pub(crate) fn certificate_interval(psid: Option<Psid>) -> Option<u64> {
+    match psid? {
+        CAM => Some(1_050_000),
+        BSM => Some(500_000),
+        _ => None,
+    }
+}

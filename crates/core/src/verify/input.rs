@@ -1,0 +1,113 @@
+//! From bytes to a signed message, or to the record of something else.
+
+use roadseal_capture::{Found, Frame, UnixTime, locate, locate_datagram};
+use roadseal_dot2::{Certificate, Content, Message, Signed, Version};
+
+use crate::finding::Finding;
+use crate::{Record, Security, SignatureStatus};
+
+/// Something to be judged.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// A secured message with no layer around it, and when it arrived.
+    Message(&'a [u8], Option<UnixTime>),
+    /// The payload of a UDP datagram, and when it arrived.
+    Datagram(&'a [u8], UnixTime),
+    /// A captured frame.
+    Frame(Frame<'a>),
+}
+
+/// What an input holds.
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
+pub enum Parsed<'a> {
+    Signed {
+        version: Version,
+        signed: Signed<'a>,
+        /// What follows the message in its frame.
+        trailer: &'a [u8],
+    },
+    Certificate(Certificate<'a>),
+    /// Nothing that needs cryptography.
+    Judged(Record),
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub(crate) fn arrival(&self) -> Option<UnixTime> {
+        match *self {
+            Self::Message(_, time) | Self::Frame(Frame { time, .. }) => time,
+            Self::Datagram(_, time) => Some(time),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn parse(self) -> Parsed<'a> {
+        let (found, bytes, cut) = match self {
+            Self::Message(bytes, _) => (Found::Secured(0..bytes.len()), bytes, false),
+            Self::Datagram(bytes, _) => (locate_datagram(bytes), bytes, false),
+            Self::Frame(Frame {
+                damage: Some(damage),
+                ..
+            }) => (Found::Damaged(damage), &[][..], false),
+            Self::Frame(frame) => (locate(frame.link, frame.bytes), frame.bytes, frame.cut),
+        };
+        let judged = |security, signature, finding| {
+            Parsed::Judged(Record::bare(security, signature, finding))
+        };
+        let malformed = |security, error: roadseal_dot2::Error, start| {
+            let error = Box::new(error.shifted(start));
+            judged(
+                security,
+                SignatureStatus::Malformed,
+                Finding::Malformed { error, cut },
+            )
+        };
+        let unsigned = |security, finding| judged(security, SignatureStatus::None, finding);
+        let unsupported =
+            |version, finding| judged(security(version), SignatureStatus::Unsupported, finding);
+        match found {
+            Found::Secured(range) => match Message::parse(&bytes[range.clone()]) {
+                Ok(Message {
+                    version,
+                    content,
+                    bytes: whole,
+                }) => match content {
+                    Content::Signed(signed) => Parsed::Signed {
+                        version,
+                        signed,
+                        trailer: &bytes[range.start + whole.len()..range.end],
+                    },
+                    Content::Unsecured(_) => unsigned(Security::Unsecured, Finding::NotSigned),
+                    Content::Encrypted => unsupported(version, Finding::Encrypted),
+                    Content::Unsupported(what) => unsupported(version, Finding::Unsupported(what)),
+                },
+                Err(error) => match bytes[range.clone()] {
+                    [3, ..] => malformed(Security::V3, error, range.start),
+                    [2, ..] => malformed(Security::V2, error, range.start),
+                    _ => malformed(Security::Other, error, range.start),
+                },
+            },
+            Found::Certificate(range) => match Certificate::parse(&bytes[range.clone()]) {
+                Ok(certificate) => Parsed::Certificate(certificate),
+                Err(error) => malformed(Security::Other, error, range.start),
+            },
+            Found::Unsecured => unsigned(Security::Unsecured, Finding::NotSigned),
+            Found::Other => unsigned(Security::Other, Finding::NotV2x),
+            Found::UnknownLink(link) => unsigned(Security::Other, Finding::UnknownLink(link)),
+            Found::Damaged(damage) => {
+                let finding = Finding::Damaged {
+                    damage: Box::new(damage),
+                    cut,
+                };
+                judged(Security::Other, SignatureStatus::Malformed, finding)
+            }
+        }
+    }
+}
+
+pub fn security(version: Version) -> Security {
+    match version {
+        Version::V2 => Security::V2,
+        Version::V3 => Security::V3,
+    }
+}
