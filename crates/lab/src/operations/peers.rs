@@ -1,5 +1,7 @@
 //! Our operations, each beside the one that it is judged by.
 
+use std::rc::Rc;
+
 use blst::{BLST_ERROR, min_sig};
 use roadseal_pairing::{Curve, PublicKey, Scheme, SecretKey, Signed, Suite, verify_batch};
 
@@ -15,96 +17,104 @@ const SAMPLE: usize = 4;
 /// Both sides have the same keys and messages, and sign to bytes and verify from bytes.
 pub(super) fn blst() -> Vec<[Work; 2]> {
     let suite = Suite::new(Scheme::Bls, Curve::Bls12_381);
-    let secret = SecretKey::generate(suite).expect(RANDOM);
-    let their_secret = min_sig::SecretKey::from_bytes(&secret.to_bytes()).expect(GENUINE);
-    let (keys, beacons) = traffic(suite, SENDERS, BEACONS);
-    let sample = |count| (keys.iter().cloned()).zip(beacons[..count].to_vec());
-    let theirs = |name, count| {
-        let (tag, decode) = (suite.tag(), |(key, beacon)| (their_key(&key), beacon));
-        Work::each(name, sample(count).map(decode), move |(key, beacon)| {
-            their_verify(key, beacon, &tag)
-        })
-    };
-    let (tag, same_tag) = (suite.tag(), suite.tag());
+    let beacons = traffic(suite, SENDERS, BEACONS);
+    let (sample, tag) = (beacons[..SAMPLE].to_vec(), suite.tag());
+    let theirs = sample.iter().map(|b| (their_key(&b.key), b.clone()));
+    let known = Work::each("blst", theirs, move |(key, beacon)| {
+        their_verify(key, beacon, &tag)
+    });
     vec![
-        [
-            Work::each("BLS sign", messages(SAMPLE), move |message| {
-                secret.sign(message).expect(RANDOM).to_bytes()
-            }),
-            Work::each("blst", messages(SAMPLE), move |message| {
-                their_secret.sign(message, tag.as_bytes(), &[]).compress()
-            }),
-        ],
-        [known_key(suite), theirs("blst", SAMPLE)],
-        [
-            Work::each(
-                "BLS verify, new key",
-                sample(SAMPLE),
-                move |(key, beacon)| {
-                    let key = PublicKey::from_bytes(suite, key.as_bytes()).expect(GENUINE);
-                    verify_bytes(&key, &beacon.message, &beacon.signature)
-                },
-            ),
-            Work::each("blst", sample(SAMPLE), move |(key, beacon)| {
-                their_verify(&their_key(key), beacon, &same_tag)
-            }),
-        ],
-        // blst gets a quarter of the beacons, so that the two runs are about equally long.
-        [
-            batch(keys.clone(), beacons.clone()),
-            theirs("blst, one at a time", SENDERS / 2),
-        ],
+        sign(suite),
+        [known_key(sample.clone()), known],
+        new_key(suite, sample),
+        batch(suite, beacons),
     ]
 }
 
 pub(super) fn own_pairing(curve: Curve) -> [Work; 2] {
-    let suite = Suite::new(Scheme::Bls, curve);
-    [known_key(suite), pairing("its own pairing", curve, 1)]
+    let beacons = traffic(Suite::new(Scheme::Bls, curve), 1, SAMPLE);
+    [known_key(beacons), pairing("its own pairing", curve, 1)]
 }
 
 #[derive(Clone)]
 struct Beacon {
+    key: Rc<PublicKey>,
     message: Vec<u8>,
     signature: Vec<u8>,
 }
 
-/// Prepared keys, and the beacons that their owners send in turns.
-fn traffic(suite: Suite, senders: usize, beacons: usize) -> (Vec<PublicKey>, Vec<Beacon>) {
-    let generate = |_| SecretKey::generate(suite).expect(RANDOM);
-    let secrets: Vec<_> = (0..senders).map(generate).collect();
-    let turns = messages(beacons).zip(secrets.iter().cycle());
-    let beacons = turns.map(|(message, secret)| {
-        let signature = secret.sign(&message).expect(RANDOM).to_bytes();
-        Beacon { message, signature }
+/// The senders take turns, and their keys are prepared.
+fn traffic(suite: Suite, senders: usize, beacons: usize) -> Vec<Beacon> {
+    let sender = |_| {
+        let secret = SecretKey::generate(suite).expect(RANDOM);
+        let key = Rc::new(secret.public_key().clone());
+        key.prepare();
+        (secret, key)
+    };
+    let senders: Vec<_> = (0..senders).map(sender).collect();
+    let turns = messages(beacons).zip(senders.iter().cycle());
+    let beacons = turns.map(|(message, (secret, key))| Beacon {
+        key: Rc::clone(key),
+        signature: secret.sign(&message).expect(RANDOM).to_bytes(),
+        message,
     });
-    let keys: Vec<_> = secrets.iter().map(|s| s.public_key().clone()).collect();
-    keys.iter().for_each(PublicKey::prepare);
-    (keys, beacons.collect())
+    beacons.collect()
 }
 
-fn known_key(suite: Suite) -> Work {
-    let (keys, beacons) = traffic(suite, 1, SAMPLE);
-    Work::each("BLS verify, from bytes", beacons, move |beacon| {
-        verify_bytes(&keys[0], &beacon.message, &beacon.signature)
+fn sign(suite: Suite) -> [Work; 2] {
+    let (ours, tag) = (SecretKey::generate(suite).expect(RANDOM), suite.tag());
+    let theirs = min_sig::SecretKey::from_bytes(&ours.to_bytes()).expect(GENUINE);
+    [
+        Work::each("BLS sign", messages(SAMPLE), move |message| {
+            ours.sign(message).expect(RANDOM).to_bytes()
+        }),
+        Work::each("blst", messages(SAMPLE), move |message| {
+            theirs.sign(message, tag.as_bytes(), &[]).compress()
+        }),
+    ]
+}
+
+fn known_key(beacons: Vec<Beacon>) -> Work {
+    Work::each("BLS verify, from bytes", beacons, |beacon| {
+        verify_bytes(&beacon.key, &beacon.message, &beacon.signature)
     })
 }
 
-fn batch(keys: Vec<PublicKey>, beacons: Vec<Beacon>) -> Work {
-    Work::together(
-        "BLS batch of 444 from 222 senders",
-        beacons.len(),
-        move || {
-            let turns = beacons.iter().zip(keys.iter().cycle());
-            let batch = turns.map(|(Beacon { message, signature }, key)| Signed {
-                key,
-                message,
-                signature,
-            });
-            for verdict in verify_batch(&batch.collect::<Vec<_>>()) {
-                verdict.expect(GENUINE);
-            }
-        },
-    )
+fn new_key(suite: Suite, beacons: Vec<Beacon>) -> [Work; 2] {
+    let tag = suite.tag();
+    [
+        Work::each("BLS verify, new key", beacons.clone(), move |beacon| {
+            let key = PublicKey::from_bytes(suite, beacon.key.as_bytes()).expect(GENUINE);
+            verify_bytes(&key, &beacon.message, &beacon.signature)
+        }),
+        Work::each("blst", beacons, move |beacon| {
+            their_verify(&their_key(&beacon.key), beacon, &tag)
+        }),
+    ]
+}
+
+fn batch(suite: Suite, beacons: Vec<Beacon>) -> [Work; 2] {
+    let theirs = beacons.iter().map(|b| (their_key(&b.key), b.clone()));
+    let (theirs, tag): (Vec<_>, _) = (theirs.collect(), suite.tag());
+    let singly = move || {
+        for (key, beacon) in &theirs {
+            their_verify(key, beacon, &tag);
+        }
+    };
+    let together = move || {
+        let batch = beacons.iter().map(|beacon| Signed {
+            key: &beacon.key,
+            message: &beacon.message,
+            signature: &beacon.signature,
+        });
+        for verdict in verify_batch(&batch.collect::<Vec<_>>()) {
+            verdict.expect(GENUINE);
+        }
+    };
+    [
+        Work::together("BLS batch of 444 from 222 senders", BEACONS, together),
+        Work::together("blst, one at a time", BEACONS, singly),
+    ]
 }
 
 fn their_key(key: &PublicKey) -> min_sig::PublicKey {
