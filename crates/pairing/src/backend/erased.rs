@@ -19,7 +19,8 @@ pub(crate) trait AnyPairing: Sync {
     fn g1(&self) -> &'static dyn AnyGroup;
     fn g2(&self) -> &'static dyn AnyGroup;
     fn prepare(&self, q: &Value) -> Value;
-    fn product(&self, pairs: &[(&Value, &Value)]) -> Value;
+    fn miller_loop(&self, pairs: &[(&Value, &Value)]) -> Value;
+    fn final_exponentiation(&self, f: &Value) -> Value;
 
     fn tabulate(&self, points: &[&Value]) -> Value;
     fn sum(&self, multiples: &Value, terms: &[&Term]) -> Value;
@@ -59,11 +60,15 @@ impl<E: Pairing> AnyPairing for E {
         Arc::new(E::prepare(open(q)))
     }
 
-    fn product(&self, pairs: &[(&Value, &Value)]) -> Value {
+    fn miller_loop(&self, pairs: &[(&Value, &Value)]) -> Value {
         let points: Vec<E::G1> = pairs.iter().map(|&(p, _)| *open(p)).collect();
         let points = Mixed::normalise(&points).into_iter().zip(pairs);
         let pairs: Vec<_> = points.map(|(p, &(_, lines))| (p, open(lines))).collect();
-        Arc::new(E::product(&pairs))
+        Arc::new(E::miller_loop(&pairs))
+    }
+
+    fn final_exponentiation(&self, f: &Value) -> Value {
+        Arc::new(E::final_exponentiation(open(f)))
     }
 
     fn tabulate(&self, points: &[&Value]) -> Value {

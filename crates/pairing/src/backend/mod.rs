@@ -42,9 +42,11 @@ pub(crate) trait Pairing: Sync + 'static {
     /// `q` is not the identity.
     fn prepare(q: &Self::G2) -> Self::Lines;
 
-    /// A product of pairings, by one Miller loop and one final exponentiation. No point is the
-    /// identity.
-    fn product(pairs: &[(Affine<Self>, &Self::Lines)]) -> Self::Gt;
+    /// One loop for all the pairs, of which no point is the identity. Its value is not yet in GT,
+    /// and can only be multiplied.
+    fn miller_loop(pairs: &[(Affine<Self>, &Self::Lines)]) -> Self::Gt;
+
+    fn final_exponentiation(f: &Self::Gt) -> Self::Gt;
 }
 
 pub(crate) type Affine<E> = <<E as Pairing>::G1 as Mixed>::Affine;

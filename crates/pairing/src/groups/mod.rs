@@ -23,6 +23,7 @@ pub use scalar::Scalar;
 pub use target::{Gt, Prepared};
 
 pub(crate) use scalar::{limbs, signed_digits};
+pub(crate) use target::Unreduced;
 
 use crate::Curve;
 

@@ -23,6 +23,10 @@ pub struct Prepared {
     lines: Option<Value>,
 }
 
+/// The value of a Miller loop: a product of pairings that lacks its final exponentiation.
+#[derive(Clone)]
+pub(crate) struct Unreduced(Gt);
+
 impl Gt {
     /// The optimal ate pairing. On a BLS12 curve it is cubed, as in most libraries, since that is
     /// cheaper.
@@ -32,16 +36,7 @@ impl Gt {
 
     /// A product of pairings, which share their squarings and one final exponentiation.
     pub fn product(curve: Curve, pairs: &[(&G1, &Prepared)]) -> Self {
-        let mut factors = Vec::with_capacity(pairs.len());
-        for (p, q) in pairs {
-            common(curve, common(p.curve, q.curve));
-            match &q.lines {
-                Some(lines) if !p.is_identity() => factors.push((&p.value, lines)),
-                _ => {}
-            }
-        }
-        let value = curve.backend().product(&factors);
-        Self { curve, value }
+        Unreduced::new(curve, pairs).reduce()
     }
 
     /// The pairing of the two generators, computed once.
@@ -109,6 +104,30 @@ impl Prepared {
     pub fn generator(curve: Curve) -> &'static Self {
         static GENERATORS: PerCurve<Prepared> = PerCurve::new();
         GENERATORS.get_or_init(curve, || Self::new(&G2::generator(curve)))
+    }
+}
+
+impl Unreduced {
+    pub fn new(curve: Curve, pairs: &[(&G1, &Prepared)]) -> Self {
+        let mut factors = Vec::with_capacity(pairs.len());
+        for (p, q) in pairs {
+            common(curve, common(p.curve, q.curve));
+            match &q.lines {
+                Some(lines) if !p.is_identity() => factors.push((&p.value, lines)),
+                _ => {}
+            }
+        }
+        let value = curve.backend().miller_loop(&factors);
+        Self(Gt { curve, value })
+    }
+
+    pub fn times(self, other: &Self) -> Self {
+        Self(&self.0 * &other.0)
+    }
+
+    pub fn reduce(self) -> Gt {
+        let Self(f) = self;
+        f.with(f.curve.backend().final_exponentiation(&f.value))
     }
 }
 

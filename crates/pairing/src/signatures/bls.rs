@@ -1,6 +1,6 @@
 //! Boneh, Lynn and Shacham, "Short Signatures from the Weil Pairing".
 
-use super::batch::{Coefficient, Row};
+use super::equation::{Coefficient, Row};
 use super::{Defence, PublicKey, Scheme, SecretKey, Signature};
 use crate::groups::{G1, Gt, Prepared, Scalar};
 

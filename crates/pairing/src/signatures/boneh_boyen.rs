@@ -4,7 +4,7 @@
 //! Pairings and Its Applications", is the same without the second secret s′, its point V and the
 //! random t.
 
-use super::batch::{Coefficient, Row, full_weight};
+use super::equation::{Coefficient, Row, full_weight};
 use super::{PublicKey, SecretKey, Signature, Suite};
 use crate::Error;
 use crate::groups::{G1, G2, Gt, Scalar};

@@ -6,6 +6,7 @@ mod batch;
 mod bgls;
 mod bls;
 mod boneh_boyen;
+mod equation;
 mod keys;
 mod signature;
 mod suite;

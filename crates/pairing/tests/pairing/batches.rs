@@ -147,3 +147,24 @@ fn the_worst_case_of_the_braking_model_gets_a_verdict_for_each_beacon() {
     batch[443].message.push(0);
     assert_eq!(refused(&batch), [(443, Error::Invalid)]);
 }
+
+#[test]
+fn faults_are_found_on_either_side_of_every_block() {
+    for scheme in [Scheme::Bls, Scheme::BonehBoyen, Scheme::Zss] {
+        // With one sender the order is kept, and blocks end at 32, 64 and 96.
+        let good = beacons(Suite::new(scheme, Curve::Bls12_381), 1, 99);
+        let cases: [(usize, &[usize]); 5] = [
+            (32, &[31]),
+            (33, &[32]),
+            (64, &[0, 63]),
+            (99, &[]),
+            (99, &[31, 32, 70, 96, 98]),
+        ];
+        for (count, faults) in cases {
+            let mut batch = good[..count].to_vec();
+            faults.iter().for_each(|&i| batch[i].message.push(0));
+            let expected: Vec<_> = faults.iter().map(|&i| (i, Error::Invalid)).collect();
+            assert_eq!(refused(&batch), expected, "{scheme:?}");
+        }
+    }
+}

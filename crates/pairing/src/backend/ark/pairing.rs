@@ -46,7 +46,7 @@ impl<C: Parameters> Pairing for C {
         lines
     }
 
-    fn product(pairs: &[(Affine<Curve1<C>>, &Vec<Line<C>>)]) -> Fp12<C> {
+    fn miller_loop(pairs: &[(Affine<Curve1<C>>, &Vec<Line<C>>)]) -> Fp12<C> {
         let mut done = 0;
         let mut step = |f: &mut Fp12<C>| {
             for (point, lines) in pairs {
@@ -68,7 +68,11 @@ impl<C: Parameters> Pairing for C {
             step(&mut f);
             step(&mut f);
         }
-        final_exponentiation(&f)
+        f
+    }
+
+    fn final_exponentiation(f: &Fp12<C>) -> Fp12<C> {
+        final_exponentiation(f)
     }
 }
 

@@ -28,7 +28,7 @@ impl Pairing for Bls12_381 {
     }
 
     // blst can share squarings among pairings, or use prepared lines, but not do both.
-    fn product(pairs: &[(blst_p1_affine, &Self::Lines)]) -> blst_fp12 {
+    fn miller_loop(pairs: &[(blst_p1_affine, &Self::Lines)]) -> blst_fp12 {
         // Its lines are evaluated at (−2x, 2y).
         let twice = |a| ffi::fp_add(a, a);
         let scaled: Vec<_> = (pairs.iter())
@@ -56,7 +56,11 @@ impl Pairing for Bls12_381 {
             }
         }
         // The seed is negative.
-        ffi::fp12_conjugate(f).final_exp()
+        ffi::fp12_conjugate(f)
+    }
+
+    fn final_exponentiation(f: &blst_fp12) -> blst_fp12 {
+        f.final_exp()
     }
 }
 
