@@ -1,11 +1,71 @@
 //! `roadseal sign`.
 
-use crate::{Status, complain};
+mod arguments;
+mod payloads;
+#[cfg(feature = "pkcs11")]
+mod token;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use std::io::Write;
+use std::sync::atomic::Ordering;
 
-pub fn run(_: &Arguments) -> Status {
-    complain("error", "this command is not built yet");
-    Status::Unusable
+use roadseal::pki::Pki;
+use roadseal::sign::{self, Signer};
+
+pub use self::arguments::Arguments;
+pub use self::payloads::read_input;
+
+use crate::Status;
+use crate::pki::output::{Output, Result, conclude, interrupt, same_file};
+
+pub fn run(arguments: &Arguments) -> Status {
+    conclude(sign(arguments))
+}
+
+fn sign(arguments: &Arguments) -> Result<()> {
+    let Arguments { file, out, hex, .. } = arguments;
+    if same_file(file, out) {
+        return Err(format!(
+            "{} is the payload: write the output elsewhere",
+            out.display()
+        )
+        .into());
+    }
+    let pki = Pki::open(&arguments.pki)?;
+    let payloads = payloads::read(file, *hex)?;
+    let mut signer = signer(arguments, &pki)?;
+    signer.set_x_only(arguments.x_only);
+    signer.set_pseudonym_lifetime(arguments.pseudonym);
+
+    let interrupt = interrupt()?;
+    let mut output = Output::create(out, &pki, !hex)?;
+    let first = arguments.time.unwrap_or_else(sign::now);
+    for (index, payload) in (0..).zip(payloads) {
+        if interrupt.load(Ordering::Relaxed) {
+            return Err("interrupted".into());
+        }
+        let header = arguments.header(first, arguments.interval.saturating_mul(index))?;
+        if signer.change_is_due(&header) {
+            signer
+                .change_pseudonym(&header)
+                .map_err(sign::Error::from)?;
+        }
+        let message = signer.sign(&header, &payload)?;
+        if *hex {
+            output.write(|out| writeln!(out, "{}", hex::encode(message)))?;
+        } else {
+            output.write(|out| out.write_all(&message))?;
+        }
+    }
+    output.finish()
+}
+
+fn signer(arguments: &Arguments, pki: &Pki) -> Result<Signer> {
+    let Some(ticket) = &arguments.ticket else {
+        return Ok(pki.signer()?);
+    };
+    #[cfg(feature = "pkcs11")]
+    if let Some(key) = arguments.token.key()? {
+        return Ok(Signer::new(pki.credential_with_key(ticket, key)?));
+    }
+    Ok(Signer::new(pki.credential(ticket)?))
 }

@@ -1,1 +1,94 @@
-//! A test PKI in a folder.
+//! A test PKI in a folder: a root, authorities, pseudonym tickets and their lists.
+//!
+//! It is for testing. Its keys lie unencrypted on the disk, and its issuers know every key that they
+//! issue. Each change is made whole or not at all, and no key is ever overwritten.
+//!
+//! ```
+//! use roadseal::pki::{Options, Pki, Terms};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! let pki = Pki::init(folder, &Options::default())?;
+//!
+//! let mut terms = Terms::default();
+//! terms.services = vec!["ivim".parse()?];
+//! terms.region = Some("circle:48.1,11.5,5000".parse()?);
+//! let issued = pki.issue_tickets(Pki::AUTHORITY, 1, &terms)?;
+//!
+//! let revocation = pki.revoke(&[&issued[0].id.to_string()], None)?;
+//! assert!(revocation.lists[0].starts_with(pki.trust_folder()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod change;
+mod error;
+mod folder;
+mod init;
+mod issue;
+mod issuer;
+mod linkage;
+mod lists;
+mod options;
+mod pool;
+mod state;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub use roadseal_sign::issue::{Area, ParseError, Service};
+
+pub use self::error::Error;
+pub(crate) use self::error::fail;
+pub use self::issue::Issued;
+pub(crate) use self::issuer::{Issuer, seconds};
+pub(crate) use self::linkage::period as linkage_period;
+pub use self::lists::Revocation;
+pub use self::options::{ListFormat, Options, Terms};
+
+/// A PKI's folder. Several processes may use one at a time.
+#[derive(Clone, Debug)]
+pub struct Pki {
+    folder: PathBuf,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl Pki {
+    /// The name of the authority that [`Self::init`] makes.
+    pub const AUTHORITY: &str = "authority";
+
+    /// Opens a folder that [`Self::init`] made.
+    ///
+    /// # Errors
+    ///
+    /// The folder holds no PKI, or one of a later version.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let pki = Self {
+            folder: folder.as_ref().into(),
+            interrupt: Arc::default(),
+        };
+        pki.state()?;
+        Ok(pki)
+    }
+
+    /// Makes a change fail, and leave nothing behind, once `flag` is set.
+    pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupt = flag;
+    }
+
+    /// The folder of certificates and lists that a receiver is to trust. It holds no secret.
+    pub fn trust_folder(&self) -> PathBuf {
+        self.folder.join(folder::TRUST)
+    }
+
+    /// Whether `path` names the PKI's own record or lies in one of its subfolders, so that nothing
+    /// else should be written there.
+    pub fn owns(&self, path: &Path) -> bool {
+        let parent = change::parent(path).canonicalize();
+        let path = path.canonicalize().or(parent);
+        path.is_ok_and(|path| {
+            let own = folder::ENTRIES.map(|entry| self.folder.join(entry).canonicalize());
+            own.iter().flatten().any(|own| path.starts_with(own))
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! What can go wrong with a PKI.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::sign;
+
+/// A PKI could not be made, read or changed, or cannot give what was asked. It displays as one line.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("cannot {verb} {}: {source}", path.display())]
+    Io {
+        verb: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
+    #[error(transparent)]
+    Sign(sign::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Display) -> Self {
+        Self(Cause::Other(message.to_string()))
+    }
+
+    /// For `map_err`: the failure to do `verb` to `path`.
+    pub(super) fn io(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| {
+            Self(Cause::Io {
+                verb,
+                path: path.into(),
+                source,
+            })
+        }
+    }
+
+    /// What is wrong with the contents of `path`.
+    pub(super) fn in_file(path: &Path, problem: impl Display) -> Self {
+        Self::new(format_args!("{}: {problem}", path.display()))
+    }
+}
+
+impl From<sign::Error> for Error {
+    fn from(error: sign::Error) -> Self {
+        Self(Cause::Sign(error))
+    }
+}
+
+/// Returns an [`Error`] with this message.
+macro_rules! fail {
+    ($($message:tt)*) => {
+        return Err($crate::pki::Error::new(format_args!($($message)*)))
+    };
+}
+pub(crate) use fail;
