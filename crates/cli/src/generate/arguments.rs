@@ -1,0 +1,145 @@
+//! The arguments of `roadseal generate`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use roadseal::generate::{Beacon, Preset, Scenario};
+use roadseal::{Reason, Time64};
+
+use crate::pki::values;
+
+/// Write a capture of signed traffic, good and bad, with a label for each frame
+///
+/// Vehicles drive along a road and send ten beacons a second, under tickets that the PKI's authority
+/// issues on the spot. The PKI's folder is not changed.
+#[derive(Args)]
+#[command(after_help = format!("Faults:\n  {}", fault_names()))]
+pub struct Arguments {
+    /// A folder made by `roadseal pki init`
+    #[arg(long, value_name = "DIR")]
+    pub pki: PathBuf,
+
+    /// The pcap file to write; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+
+    /// Also write what a correct receiver says of each frame, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub labels: Option<PathBuf>,
+
+    /// Give a share of the frames a fault: stale=0.05 or stale=5%; may be repeated
+    #[arg(long = "fault", value_name = "REASON=SHARE", value_parser = fault)]
+    faults: Vec<(Reason, f64)>,
+
+    /// How many vehicles are in range [default: 20]
+    #[arg(long, value_name = "N")]
+    vehicles: Option<u32>,
+
+    /// How long the traffic lasts [default: 10]
+    #[arg(long, value_name = "S")]
+    seconds: Option<u32>,
+
+    /// What they send [default: bsm if the PKI is implicit, else cam]
+    #[arg(long, value_enum, ignore_case = true)]
+    message: Option<Message>,
+
+    /// How long a vehicle is in range before another takes its place [default: 60s]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    stay: Option<Duration>,
+
+    /// How long a vehicle keeps a pseudonym [default: 20s]
+    #[arg(long, value_name = "DURATION", value_parser = values::duration)]
+    pseudonym: Option<Duration>,
+
+    /// When the traffic starts, in UTC: 2026-03-02T08:00:00Z [default: now]
+    #[arg(long, value_name = "TIME", value_parser = values::time)]
+    start: Option<Time64>,
+
+    /// The middle of the road, in degrees [default: 48,11]
+    #[arg(long, value_name = "LAT,LON", value_parser = values::position, allow_hyphen_values = true)]
+    origin: Option<[f64; 2]>,
+
+    /// Fixes the vehicles, their movements and the labels; keys are always fresh
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    /// Start from a workload of the benchmark, with 240 vehicles; other options change it
+    #[arg(long, value_enum, ignore_case = true)]
+    preset: Option<PresetName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Message {
+    /// CAMs over GeoNetworking
+    Cam,
+    /// BSMs over WSMP
+    Bsm,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PresetName {
+    /// 120 s in which tickets last 5 minutes, and 0.1% of signatures are bad
+    Jam,
+    /// As jam, but tickets last 20 s
+    Highway,
+    /// 10 s with a new ticket on every message
+    Strangers,
+    /// As jam, on brainpoolP256r1
+    Brainpool,
+}
+
+impl Arguments {
+    pub fn scenario(&self) -> Scenario {
+        let mut scenario = match self.preset {
+            None => Scenario::default(),
+            Some(PresetName::Jam) => Preset::Jam.into(),
+            Some(PresetName::Highway) => Preset::Highway.into(),
+            Some(PresetName::Strangers) => Preset::Strangers.into(),
+            Some(PresetName::Brainpool) => Preset::Brainpool.into(),
+        };
+        scenario.vehicles = self.vehicles.unwrap_or(scenario.vehicles);
+        scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
+        scenario.stay = self.stay.unwrap_or(scenario.stay);
+        scenario.pseudonym = self.pseudonym.unwrap_or(scenario.pseudonym);
+        scenario.origin = self.origin.unwrap_or(scenario.origin);
+        (scenario.start, scenario.seed) = (self.start, self.seed);
+        match self.message {
+            Some(Message::Cam) => scenario.beacon = Some(Beacon::Cam),
+            Some(Message::Bsm) => scenario.beacon = Some(Beacon::Bsm),
+            None => {}
+        }
+        let given = |reason: Reason| self.faults.iter().any(|(given, _)| *given == reason);
+        scenario.faults.retain(|(reason, _)| !given(*reason));
+        scenario.faults.extend(&self.faults);
+        scenario
+    }
+}
+
+fn fault(text: &str) -> Result<(Reason, f64), String> {
+    let (name, share) = text
+        .split_once('=')
+        .ok_or("expected REASON=SHARE, such as bad-signature=0.05")?;
+    let reason = Scenario::FAULTS
+        .iter()
+        .find(|reason| reason.name().eq_ignore_ascii_case(name.trim()));
+    let reason = reason
+        .ok_or_else(|| format!("{name:?} cannot be injected; these can: {}", fault_names()))?;
+    let share = match share.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => share.trim().parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    Ok((
+        *reason,
+        share.ok_or("a share is from 0 to 1, such as 0.05, or a percentage, such as 5%")?,
+    ))
+}
+
+fn fault_names() -> String {
+    let names: Vec<_> = Scenario::FAULTS
+        .iter()
+        .map(|reason| reason.name())
+        .collect();
+    names.join(", ")
+}
