@@ -42,6 +42,8 @@ impl Library for AwsLc {
     }
 
     fn signer(&self, secret: &[u8], public: &[u8]) -> Option<Sign> {
+        // The library's first draw takes tens of milliseconds, which is no part of a signature's time.
+        aws_lc_rs::rand::fill(&mut [0]).ok()?;
         let key = EcdsaKeyPair::from_private_key_and_public_key(self.0, secret, public).ok()?;
         Some(Box::new(move |digest| {
             Some(key.sign_digest(digest).ok()?.as_ref().to_vec())

@@ -1,6 +1,7 @@
 //! Key and signature files, and the ECDSA schemes.
 //!
-//! The keys and signatures in `v1` were made by OpenSSL, on the file `abc`. Each s is high.
+//! The signatures in `v1` are on the file `abc`. OpenSSL made the ECDSA keys and signatures, and each s
+//! is high.
 
 use std::path::{Path, PathBuf};
 
@@ -14,8 +15,8 @@ use roadseal_schemes::{Storage, all, find};
 const CURVES: [&str; 5] = ["p256", "p384", "brainpool256", "brainpool384", "secp256k1"];
 const SIGNATURE: &str = include_str!("v1/p256.sig");
 
-fn fixture(curve: &str, extension: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/files/v1/{curve}.{extension}"))
+fn fixture(name: &str, extension: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/files/v1/{name}.{extension}"))
 }
 
 fn parse(text: &str) -> Result<Document, FormatError> {
@@ -49,6 +50,19 @@ fn version_1_files_with_openssls_keys_and_signatures_work_on_every_curve() {
             assert_eq!(public.verify(&abc, wrong), Err(Invalid::Mismatch));
         }
     }
+}
+
+#[test]
+fn version_1_files_of_the_default_scheme_still_work() {
+    let abc = file::sha256(&b"abc"[..]).unwrap();
+    let mut public = PublicKey::open(&fixture("default", "pub")).unwrap();
+    let stored = public
+        .read_signature(&fixture("default", "sig"))
+        .unwrap()
+        .unwrap();
+    assert_eq!(public.verify(&abc, &stored), Ok(()));
+    let mut private = PrivateKey::open(&fixture("default", "key")).unwrap();
+    assert_eq!(*private.sign(&abc).unwrap().bytes, stored);
 }
 
 #[test]

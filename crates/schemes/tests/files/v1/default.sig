@@ -1,0 +1,4 @@
+roadseal-signature v1
+scheme bls:bls12-381
+key-id 5caa0268b19e712c
+hex 941ba4f4de8525d203f3d13a25914f2a6477a65465e201cecb579a1e1e439fc2f07f418f3bd3bb9439e95aa2ad4de349
