@@ -224,7 +224,6 @@ fn a_large_file_streams_through_standard_input_in_little_memory() {
     command
         .stdin(File::open(desk.path("large")).unwrap())
         .stdout(std::process::Stdio::null());
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     let usage = command.spawn().unwrap().wait4().unwrap();
     assert!(
         usage.status.success() && usage.rusage.maxrss < 64 << 20,

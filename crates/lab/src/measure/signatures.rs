@@ -12,6 +12,7 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
     let table = scheme.table();
     // A table takes seconds to build, so one sender must do.
     let senders = if table.is_some() { 1 } else { SENDERS };
+    let base = scheme.base()?;
 
     let (mut keygen, mut keys) = (Samples::default(), Vec::new());
     while keys.len() < senders.max(4) {
@@ -29,6 +30,9 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
     for (i, message) in messages.iter().enumerate() {
         signatures.push(sign.time(|| signers[i % senders].sign(message))?);
     }
+    // At once, before the speed of the processor can drift.
+    let base = base.map(time_base).transpose()?;
+
     let beacon = |i: usize| Signed {
         sender: i % senders,
         message: &messages[i],
@@ -56,7 +60,7 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
     };
     measurement.spread_us.batch_verify = batch.map(|batch| batch.spread);
     if let Some(table) = table {
-        add_table(&mut measurement, table, loading.timing(), scheme.base()?)?;
+        add_table(&mut measurement, table, loading.timing(), base);
     }
     Ok(measurement)
 }
@@ -106,38 +110,36 @@ fn changed<'a>(beacons: &[Signed<'a>]) -> Signed<'a> {
     }
 }
 
-fn add_table(
-    measurement: &mut Measurement,
-    table: Table,
-    build: Timing,
-    base: Option<Box<dyn BaseSigner>>,
-) -> Result<(), Error> {
-    let total = measurement.sign_us + build.median / table.budget as f64;
-    measurement.table_ms = Some(build.median / 1e3);
-    measurement.total_sign_us = Some(total);
-    measurement.notes.push(format!(
-        "A table of {} entries signs {} messages. Verifying is timed on one sender whose label hashes \
-         are cached, which flatters a batch: more senders share less.",
-        table.entries, table.budget
-    ));
-    let Some(mut base) = base else { return Ok(()) };
+/// Gives its name too.
+fn time_base(mut base: Box<dyn BaseSigner>) -> Result<(String, Timing), Error> {
     let mut samples = Samples::default();
     while samples.count() < 100 {
         let message = payload(samples.count());
         let signature = samples.time(|| base.sign(&message))?;
         require(base.verify(&message, &signature), REFUSED)?;
     }
-    let (name, base_us) = (base.name(), samples.timing().median);
-    measurement.base_sign_us = Some(base_us);
-    for ours in [
-        ("sign", measurement.sign_us),
-        ("sign, with the table's share", total),
-    ] {
-        measurement
-            .comparisons
-            .push(Comparison::new(ours, (&name, base_us)));
+    Ok((base.name(), samples.timing()))
+}
+
+fn add_table(row: &mut Measurement, table: Table, build: Timing, base: Option<(String, Timing)>) {
+    let total = row.sign_us + build.median / table.budget as f64;
+    row.table_ms = Some(build.median / 1e3);
+    row.total_sign_us = Some(total);
+    row.notes.push(format!(
+        "A table of {} entries signs {} messages. Verifying is timed on one sender whose label hashes \
+         are cached, which flatters a batch: more senders share less.",
+        table.entries, table.budget
+    ));
+    if let Some((name, base)) = base {
+        let ours = [
+            ("sign", row.sign_us),
+            ("sign, with the table's share", total),
+        ];
+        row.comparisons = ours
+            .map(|ours| Comparison::new(ours, (&name, base.median)))
+            .into();
+        row.base_sign_us = Some(base.median);
     }
-    Ok(())
 }
 
 #[cfg(test)]

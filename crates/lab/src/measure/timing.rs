@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 /// How long to go on sampling, once there are enough samples.
 const PATIENCE: Duration = Duration::from_millis(150);
 
+/// A shorter sample is seldom interrupted, and asking the scheduler about it would cool the caches.
+const INTERRUPTIBLE: Duration = Duration::from_micros(100);
+
 /// In microseconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
@@ -28,9 +31,15 @@ impl Samples {
 
     /// Takes the mean of `count` operations as one sample.
     pub fn time_many<T>(&mut self, count: usize, work: impl FnOnce() -> T) -> T {
+        let is_long = self.spent >= INTERRUPTIBLE * self.count() as u32;
+        let (asked, queued_before) = (Instant::now(), is_long.then(time_queued).flatten());
         let started = Instant::now();
         let result = black_box(work());
-        let elapsed = started.elapsed();
+        let mut elapsed = started.elapsed();
+        if let Some(queued) = queued_before.and_then(|before| time_queued()?.checked_sub(before)) {
+            // The wait may have come while asking, so it is taken from a span that covers that too.
+            elapsed = elapsed.min(asked.elapsed().saturating_sub(queued));
+        }
         self.spent += elapsed;
         self.micros
             .push(elapsed.as_nanos() as f64 / 1e3 / count as f64);
@@ -61,6 +70,14 @@ impl Samples {
             spread: quantile(0.75) - quantile(0.25),
         }
     }
+}
+
+/// How long this thread has waited while others had the processor, where the system tells.
+fn time_queued() -> Option<Duration> {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(
+        statistics.split(' ').nth(1)?.parse().ok()?,
+    ))
 }
 
 #[cfg(test)]

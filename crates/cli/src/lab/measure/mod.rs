@@ -12,7 +12,7 @@ use crate::{Status, complain};
 
 /// Time each scheme on this machine, and give its sizes
 ///
-/// One thread signs and verifies messages of 300 bytes. All the schemes together take a few minutes.
+/// One thread signs and verifies messages of 300 bytes. All the schemes together take about two minutes.
 #[derive(clap::Args)]
 #[command(after_help = format!("Schemes:\n{}", listed(measure::names())))]
 pub struct Arguments {
