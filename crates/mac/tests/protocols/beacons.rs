@@ -9,9 +9,7 @@ use crate::{DAY, Group, START, at, flipped, flips, ms};
 
 #[test]
 fn a_packet_adds_40_bytes_and_gives_back_its_payload_and_time() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     for length in [0, 300, MAX_PAYLOAD] {
         let packet = car.sign(&vec![7; length], at(5)).unwrap();
         assert_eq!((packet.len() - length, VEHICLE_OVERHEAD), (40, 40));
@@ -22,9 +20,7 @@ fn a_packet_adds_40_bytes_and_gives_back_its_payload_and_time() {
 
 #[test]
 fn any_changed_bit_is_refused_and_does_not_displace_the_packet() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     let packet = car.sign(b"hello", START).unwrap();
     assert!(flips(&packet).all(|changed| other.verify(&changed, START).is_err()));
     let index = flipped(&packet, 34, 4);
@@ -37,9 +33,7 @@ fn any_changed_bit_is_refused_and_does_not_displace_the_packet() {
 
 #[test]
 fn truncated_and_oversized_packets_are_refused() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     let mut packet = car.sign(b"hello", START).unwrap();
     for length in 0..packet.len() {
         let refusal = if length < 40 {
@@ -58,9 +52,7 @@ fn truncated_and_oversized_packets_are_refused() {
 fn a_packet_is_fresh_for_300_ms_either_way_even_across_the_wrap() {
     let wrap = Time::from_millis(163 << 32);
     for made in [at(1000), wrap - ms(1), wrap] {
-        let Group {
-            mut car, mut other, ..
-        } = Group::starting(made - ms(1000));
+        let (_, _, mut car, _, mut other) = Group::starting(made - ms(1000)).parts();
         let [a, b] = [b"a", b"b"].map(|payload| car.sign(payload, made).unwrap());
         assert_eq!(
             other.verify(&a, made - ms(301)),
@@ -77,9 +69,7 @@ fn a_packet_is_fresh_for_300_ms_either_way_even_across_the_wrap() {
 
 #[test]
 fn a_replay_is_refused_for_as_long_as_it_is_fresh_and_after_the_clock_goes_back() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     let packet = car.sign(b"once", at(300)).unwrap();
     assert!(other.verify(&packet, START).is_ok());
     for millis in (0..2000).step_by(20) {
@@ -93,9 +83,7 @@ fn a_replay_is_refused_for_as_long_as_it_is_fresh_and_after_the_clock_goes_back(
 
 #[test]
 fn an_epoch_ends_before_its_timestamps_come_round_again() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     let packet = car.sign(b"old", START).unwrap();
     assert_eq!(
         other.verify(&packet, at(1 << 32)),
@@ -140,11 +128,7 @@ fn keys_are_picked_from_the_whole_chain() {
 
 #[test]
 fn a_pseudonym_lasts_five_minutes_and_belongs_to_one_driver() {
-    let Group {
-        mut authority,
-        mut car,
-        ..
-    } = Group::new();
+    let (mut authority, _, mut car, _, _) = Group::new().parts();
     authority.register_driver(&mut car, b"second").unwrap();
     let mut pseudonym = |driver: &[u8], millis| {
         car.log_in(driver).unwrap();
@@ -158,11 +142,7 @@ fn a_pseudonym_lasts_five_minutes_and_belongs_to_one_driver() {
 
 #[test]
 fn only_a_registered_driver_who_is_logged_in_can_sign() {
-    let Group {
-        mut authority,
-        mut car,
-        ..
-    } = Group::new();
+    let (mut authority, _, mut car, _, _) = Group::new().parts();
     assert_eq!(car.log_in(b"thief"), Err(Error::UnknownBiometric));
     assert_eq!(car.sign(b"", START), Err(Error::NotLoggedIn));
     assert_eq!(

@@ -62,4 +62,8 @@ impl Group {
             driver,
         }
     }
+
+    fn parts(self) -> (Authority, RoadsideUnit, Vehicle, DriverId, Vehicle) {
+        (self.authority, self.unit, self.car, self.driver, self.other)
+    }
 }

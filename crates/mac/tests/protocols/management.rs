@@ -7,13 +7,7 @@ use crate::{DAY, Group, START, at, flipped};
 
 #[test]
 fn a_report_is_traced_to_both_drivers_even_after_a_key_update() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        driver,
-        mut other,
-    } = Group::new();
+    let (mut authority, mut unit, mut car, driver, mut other) = Group::new().parts();
     let reporter = authority.register_driver(&mut other, b"witness").unwrap();
     other.log_in(b"witness").unwrap();
     let packet = car.sign(&[0; MAX_PAYLOAD], at(40 * DAY)).unwrap();
@@ -40,13 +34,7 @@ fn a_report_is_traced_to_both_drivers_even_after_a_key_update() {
 
 #[test]
 fn a_revoked_driver_is_dropped_for_a_day_and_locked_out_while_the_other_drives_on() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        driver,
-        mut other,
-    } = Group::new();
+    let (mut authority, mut unit, mut car, driver, mut other) = Group::new().parts();
     authority.register_driver(&mut car, b"second").unwrap();
     let lists = authority.revoke_driver(driver, at(1000)).unwrap();
     let packets: Vec<_> = (lists
@@ -82,13 +70,7 @@ fn a_revoked_driver_is_dropped_for_a_day_and_locked_out_while_the_other_drives_o
 
 #[test]
 fn a_key_update_shuts_a_vehicle_out_after_one_freshness_window() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        mut other,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, mut car, _, mut other) = Group::new().parts();
     let update = authority.update_key(at(1000), &[car.id()]).unwrap();
     let packet = unit.broadcast(&update[0], START).unwrap();
     assert_eq!(
@@ -124,13 +106,7 @@ fn a_key_update_shuts_a_vehicle_out_after_one_freshness_window() {
 
 #[test]
 fn a_new_key_is_used_from_its_start_and_newcomers_have_it() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        mut other,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, mut car, _, mut other) = Group::new().parts();
     let update = authority.update_key(at(1000), &[]).unwrap();
     car.receive_roadside(&unit.broadcast(&update[0], START).unwrap(), START)
         .unwrap();
@@ -149,13 +125,7 @@ fn a_new_key_is_used_from_its_start_and_newcomers_have_it() {
 
 #[test]
 fn a_vehicle_that_was_away_skips_the_tag_for_key_updates_only_and_at_a_limited_rate() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        driver,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, mut car, driver, _) = Group::new().parts();
     let missed = authority.update_key(at(1000), &[]).unwrap();
     let latest = authority.update_key(at(2000), &[]).unwrap();
     let update = unit.broadcast(&latest[0], at(9000)).unwrap();
@@ -189,11 +159,7 @@ fn a_vehicle_that_was_away_skips_the_tag_for_key_updates_only_and_at_a_limited_r
 
 #[test]
 fn a_large_fleets_update_comes_in_parts_that_fit_a_datagram() {
-    let Group {
-        mut authority,
-        mut unit,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, _, _, _) = Group::new().parts();
     let mut fleet: Vec<_> = (0..20)
         .map(|_| authority.register_vehicle(START).unwrap())
         .collect();
@@ -221,12 +187,7 @@ fn a_large_fleets_update_comes_in_parts_that_fit_a_datagram() {
 
 #[test]
 fn a_changed_truncated_oversized_or_stale_roadside_packet_is_refused() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, mut car, _, _) = Group::new().parts();
     let update = authority.update_key(at(1000), &[]).unwrap();
     let packet = unit.broadcast(&update[0], START).unwrap();
     for byte in 0..packet.len() {
@@ -271,11 +232,7 @@ fn a_notice_of_another_authority_is_refused_though_a_real_unit_sends_it() {
 
 #[test]
 fn a_unit_with_a_forged_or_expired_certificate_is_refused() {
-    let Group {
-        mut authority,
-        mut car,
-        ..
-    } = Group::new();
+    let (mut authority, _, mut car, _, _) = Group::new().parts();
     let mut unit = authority.register_roadside_unit(START..at(2000)).unwrap();
     let update = authority.update_key(at(1000), &[]).unwrap();
     // The car lacks this epoch, so no tag protects the certificate.

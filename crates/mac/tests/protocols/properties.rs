@@ -48,12 +48,7 @@ fn damaged(packet: &[u8]) -> impl Strategy<Value = Vec<u8>> {
 
 #[test]
 fn no_damaged_vehicle_packet_or_report_is_accepted() {
-    let Group {
-        authority,
-        mut car,
-        mut other,
-        ..
-    } = Group::new();
+    let (authority, _, mut car, _, mut other) = Group::new().parts();
     let packet = car.sign(b"hello", START).unwrap();
     check(500, damaged(&packet), |bytes| {
         assert!(other.verify(&bytes, START).is_err())
@@ -68,13 +63,7 @@ fn no_damaged_vehicle_packet_or_report_is_accepted() {
 
 #[test]
 fn no_damaged_roadside_packet_is_obeyed_even_where_the_tag_is_skipped() {
-    let Group {
-        mut authority,
-        mut unit,
-        mut car,
-        driver,
-        ..
-    } = Group::new();
+    let (mut authority, mut unit, mut car, driver, _) = Group::new().parts();
     let list = authority.revoke_driver(driver, START).unwrap();
     let list = unit.broadcast(&list[0], START).unwrap();
     check(300, damaged(&list), |bytes| {
@@ -150,9 +139,7 @@ fn tesla_releases_each_timely_packet_once_whatever_is_lost_delayed_or_repeated()
 
 #[test]
 fn a_vehicle_accepts_exactly_the_fresh_packets_that_it_has_not_seen() {
-    let Group {
-        mut car, mut other, ..
-    } = Group::new();
+    let (_, _, mut car, _, mut other) = Group::new().parts();
     let mut base = 0;
     check(60, vec((0..20_usize, 0..40_u64), 0..100), |arrivals| {
         base += 10_000;
