@@ -54,9 +54,7 @@ fn main() {
 fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
     let key = SecretKey::for_benchmark(instance.into()).unwrap();
     let budget = key.parameters().shape().budget() as usize;
-    let start = Instant::now();
-    let signer = Signer::for_benchmark(&key).unwrap();
-    let table = start.elapsed().as_secs_f64();
+    let (signer, table) = with_seconds(|| Signer::for_benchmark(&key).unwrap());
 
     // Rounds alternate with the peer's. The first signs the messages that are verified below.
     let each = budget / ROUNDS / 2;
@@ -86,20 +84,18 @@ fn measure(instance: Instance, mut peer: Option<(&str, Peer)>) -> f64 {
     };
     let cold = singly(&mut Verifier::with_cache_limit(0));
     let mut verifier = Verifier::default();
-    let together = |verifier: &mut Verifier, batch: &[Signed<'_>]| {
-        let verify = || assert!(verifier.verify_batch(batch).iter().all(Result::is_ok));
-        micros_each(1, verify) / batch.len() as f64
+    let together = |verifier: &mut Verifier| {
+        assert!(verifier.verify_batch(&batch).iter().all(Result::is_ok));
     };
-    together(&mut verifier, &batch);
+    together(&mut verifier);
     let cached = singly(&mut verifier);
-    let batches = batch.chunks_exact(128);
-    let batched = best(batches.map(|batch| together(&mut verifier, batch)));
+    let batched = with_seconds(|| together(&mut verifier)).1 * 1e6 / batch.len() as f64;
 
     println!("{instance:?}");
     row("build a table", table * 1e3, "ms");
     row("verify, nothing cached", cold, "µs");
     row("verify, cached", cached, "µs");
-    row("verify, cached, in 128s", batched, "µs");
+    row("verify, cached, in a batch", batched, "µs");
     row(
         "sign, with its share of the table",
         sign + table * 1e6 / budget as f64,
@@ -124,6 +120,18 @@ fn micros_each(count: usize, mut work: impl FnMut()) -> f64 {
     let start = Instant::now();
     (0..count).for_each(|_| work());
     start.elapsed().as_secs_f64() * 1e6 / count as f64
+}
+
+/// Times long work by this thread's CPU time, where Linux tells it, and otherwise by the clock.
+fn with_seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let on_cpu = || {
+        let text = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+        Some(text.split(' ').next()?.parse::<f64>().ok()? / 1e9)
+    };
+    let (start, before) = (Instant::now(), on_cpu());
+    let result = work();
+    let used = on_cpu().zip(before).map(|(after, before)| after - before);
+    (result, used.unwrap_or(start.elapsed().as_secs_f64()))
 }
 
 fn best(times: impl Iterator<Item = f64>) -> f64 {
