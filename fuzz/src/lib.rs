@@ -2,9 +2,10 @@
 
 use std::io::Read;
 
+use roadseal::inspect::Tree;
 use roadseal_capture::limits::MAX_FRAME_BYTES;
 use roadseal_capture::{Found, Link, Reader, locate};
-use roadseal_dot2::{Certificate, Content, Message};
+use roadseal_dot2::{Certificate, Command, Content, Message, Notice};
 
 /// A message depends on no byte past its end, and needs every byte before it.
 pub fn message(data: &[u8]) {
@@ -13,6 +14,7 @@ pub fn message(data: &[u8]) {
         Ok(message) => {
             assert_eq!(Message::parse(message.bytes), Ok(message));
             assert!(Message::parse(&message.bytes[..message.bytes.len() - 1]).is_err());
+            assert!(message.details().len() <= message.bytes.len());
             if let Content::Signed(signed) = message.content {
                 assert!(signed.to_be_signed.to_vec().len() < message.bytes.len());
                 signed.for_each_certificate(|carried| certificate(carried.bytes));
@@ -33,8 +35,37 @@ pub fn certificate(data: &[u8]) {
                 canonical.to_be_signed().to_vec(),
                 sent.to_be_signed().to_vec()
             );
+            // Comparing walks every list.
+            assert_eq!(canonical.scope(), sent.scope());
+            assert_eq!(canonical.details().len(), sent.details().len());
         }
     }
+}
+
+/// A revocation list needs every byte of its payload, and a trust list holds sound certificates.
+pub fn notice(data: &[u8]) {
+    match Notice::parse(data) {
+        Err(error) => assert!(error.offset() <= data.len(), "{error}"),
+        Ok(Notice::TrustList(list)) => {
+            for command in list.commands {
+                if let Command::Add(entry) = command {
+                    certificate(entry.certificate.bytes);
+                    entry.link.inspect(|link| certificate(link.bytes));
+                }
+            }
+        }
+        Ok(_) => assert_ne!(Notice::parse(&data[..data.len() - 1]), Notice::parse(data)),
+    }
+}
+
+/// Any frame gives JSON that parses, and nothing that a terminal would obey.
+pub fn inspect(data: &[u8]) {
+    let tree = Tree::new(data);
+    let (text, json) = (tree.to_string(), tree.json().to_string());
+    assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
+    assert!(json.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+    assert_eq!(tree.is_damaged(), json.contains(r#""damage":{"#));
+    serde_json::from_str::<serde_json::Value>(&json).expect("the JSON parses");
 }
 
 /// What is located lies inside the frame.

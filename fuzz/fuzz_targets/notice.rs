@@ -1,0 +1,5 @@
+//! Trust lists and revocation lists, as the payloads of their messages.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| roadseal_fuzz::notice(data));
