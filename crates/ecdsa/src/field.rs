@@ -170,33 +170,6 @@ impl<L: Limbs> Fe<L> {
         mask::<L>(|lane| values[lane] == words::ZERO)
     }
 
-    /// A square root in each lane that has one. Needs p ≡ 3 (mod 4).
-    pub fn root(&self) -> Self {
-        const { assert!(Self::P[0] % 4 == 3) };
-        let p_plus_one = words::add(&Self::P, &words::ONE).0;
-        let mut powers = [*self; 16];
-        for i in 2..16 {
-            powers[i] = powers[i - 1] * *self;
-        }
-        // The exponent is (p + 1)/4, four bits at a time. Its top digit is not zero.
-        let digit = |i: u32| words::bits(&p_plus_one, 2 + 4 * i, 4) as usize;
-        L::enter(
-            #[inline(always)]
-            || {
-                let mut result = powers[digit(63)];
-                for i in (0..63).rev() {
-                    for _ in 0..4 {
-                        result.set(&result.squared());
-                    }
-                    if digit(i) != 0 {
-                        result.set(&result.times(&powers[digit(i)]));
-                    }
-                }
-                result
-            },
-        )
-    }
-
     /// The inverse of every lane, from one inversion of their product. `None` if a lane is zero.
     pub fn inverse(&self) -> Option<Self> {
         // After each step a lane of `group` holds the product over twice as many neighbouring

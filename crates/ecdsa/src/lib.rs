@@ -18,6 +18,7 @@ mod lanes;
 mod library;
 mod own_key;
 mod point;
+mod root;
 #[cfg(test)]
 mod tests;
 mod words;

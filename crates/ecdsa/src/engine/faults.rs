@@ -33,12 +33,12 @@ impl Faults {
     /// Whether an equation over this many admitted signatures beats the ladder on these lanes.
     /// The limits are a little on the safe side of what `roadseal lab batch` measures.
     pub fn favour(&self, count: usize, lanes: usize) -> bool {
-        let (fewest, highest_rate) = match count.div_ceil(lanes) {
-            0..4 => (2 * lanes + 1, 0.005),
-            4..16 => (0, 0.02),
-            _ => (0, 0.05),
+        let highest_rate = match count.div_ceil(lanes) {
+            0..=2 => return false,
+            3..8 => 0.005,
+            _ => 0.02,
         };
-        count >= fewest && self.rate < highest_rate
+        self.rate < highest_rate
     }
 
     /// Notes `count` admitted signatures, and the keys of those that spoiled an equation or would

@@ -1,10 +1,10 @@
 //! Multiples of points that have no table.
 
 use super::picks::{self, Pick};
-use super::table::{odd_multiples, row_length};
+use super::table::{fill_odd_multiples, row_length};
 use crate::lanes::Limbs;
 use crate::point::{Affine, Jacobian};
-use crate::words::Words;
+use crate::words::{self, Words};
 
 const WINDOW: u32 = 5;
 const ROW: usize = row_length(WINDOW);
@@ -17,7 +17,11 @@ pub fn multiply<L: Limbs>(
     order: &Words,
 ) -> Vec<Jacobian<L>> {
     let count = points.len() * L::LANES;
-    let entries = odd_multiples(points, WINDOW);
+    let mut entries = vec![[words::ZERO; 2]; count * ROW];
+    for (i, point) in points.iter().enumerate() {
+        point.scatter(|lane, entry| entries[(i * L::LANES + lane) * ROW] = entry);
+    }
+    fill_odd_multiples::<L>(&mut entries.chunks_exact_mut(ROW).collect::<Vec<_>>());
 
     let starts: Vec<_> = (0..count).map(|j| (j * ROW) as u32).collect();
     let mut picks = Vec::new();

@@ -100,23 +100,12 @@ pub fn build<L: Limbs>(
     fill_odd_multiples::<L>(&mut rows.collect::<Vec<_>>());
 }
 
-/// A row of odd multiples for each lane of `points`.
-pub fn odd_multiples<L: Limbs>(points: &[Affine<L>], window: u32) -> Vec<Entry> {
-    let row = row_length(window);
-    let mut entries = vec![[words::ZERO; 2]; points.len() * L::LANES * row];
-    for (i, point) in points.iter().enumerate() {
-        point.scatter(|lane, entry| entries[(i * L::LANES + lane) * row] = entry);
-    }
-    fill_odd_multiples::<L>(&mut entries.chunks_exact_mut(row).collect::<Vec<_>>());
-    entries
-}
-
 /// Given a point P first in each row, fills the rest with 3P, 5P, 7P and so on. The rows have
 /// one length, a power of two.
 ///
 /// Adding 2k·P to the first k entries gives the next k. Those operands are distinct small
 /// multiples of a point of large prime order, so no addition is exceptional.
-fn fill_odd_multiples<L: Limbs>(rows: &mut [&mut [Entry]]) {
+pub fn fill_odd_multiples<L: Limbs>(rows: &mut [&mut [Entry]]) {
     let mut steps = L::enter(
         #[inline(always)]
         || {

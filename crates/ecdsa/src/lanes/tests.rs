@@ -63,6 +63,24 @@ fn corner_values(p: &Words) -> Vec<Words> {
     values.iter().map(|value| words::reduce(value, p)).collect()
 }
 
+/// Runs an operation as the kernel does. Inlined anywhere else, it is also slow to compile.
+macro_rules! entered {
+    ($operation:expr) => {
+        L::enter(
+            #[inline(always)]
+            || $operation,
+        )
+    };
+}
+
+/// The integer in each lane of a reduced value.
+#[inline(never)]
+fn stored<L: Limbs>(limbs: &L) -> [U256; MAX_LANES] {
+    let mut lanes = [words::ZERO; MAX_LANES];
+    entered!(limbs.store(|lane, value| lanes[lane] = value));
+    lanes.each_ref().map(integer)
+}
+
 /// Lanes of field elements beside the integers that they should hold.
 #[derive(Clone, Copy)]
 struct Shadowed<L> {
@@ -77,29 +95,32 @@ impl<L: Limbs> Shadowed<L> {
 
     fn new(lane: impl Fn(usize) -> Words) -> Self {
         Self {
-            limbs: L::load(&lane),
+            limbs: entered!(L::load(&lane)),
             plain: std::array::from_fn(|i| integer(&lane(i % L::LANES))),
         }
     }
 
     /// Checks that `limbs` holds what `plain` says, and pairs them.
     fn expect(limbs: L, plain: impl Fn(usize) -> U256) -> Self {
+        Self::expect_dyn(limbs, &plain)
+    }
+
+    #[inline(never)]
+    fn expect_dyn(limbs: L, plain: &dyn Fn(usize) -> U256) -> Self {
         let plain = std::array::from_fn(|i| if i < L::LANES { plain(i) } else { U256::ZERO });
-        limbs
-            .reduce()
-            .store(|lane, value| assert_eq!(integer(&value), plain[lane]));
+        assert_eq!(stored(&entered!(limbs.reduce())), plain);
         Self { limbs, plain }
     }
 
     fn sum(&self, other: &Self) -> Self {
-        Self::expect(self.limbs.sum(&other.limbs), |i| {
+        Self::expect(entered!(self.limbs.sum(&other.limbs)), |i| {
             self.plain[i].add_mod(&other.plain[i], &Self::modulus())
         })
     }
 
     fn difference(&self, other: &Self) -> Self {
         let plain = |i: usize| self.plain[i].sub_mod(&other.plain[i], &Self::modulus());
-        Self::expect(self.limbs.difference(&other.limbs), plain)
+        Self::expect(entered!(self.limbs.difference(&other.limbs)), plain)
     }
 
     /// Checks that `limbs` is `a·b/R` less the subtrahends.
@@ -108,25 +129,24 @@ impl<L: Limbs> Shadowed<L> {
             Self::modulus(),
             integer(&const { Fe::<L>::montgomery(&words::ONE) }),
         );
-        let mut plain = [U256::ZERO; MAX_LANES];
-        limbs.store(|lane, value| {
-            plain[lane] = integer(&value);
+        let plain = stored(&limbs);
+        for (lane, value) in plain.iter().enumerate().take(L::LANES) {
             let whole = subtrahends
                 .iter()
-                .fold(plain[lane], |sum, c| sum.add_mod(&c.plain[lane], &p));
+                .fold(*value, |sum, c| sum.add_mod(&c.plain[lane], &p));
             assert_eq!(
                 whole.mul_mod_vartime(&r, &p),
                 a.plain[lane].mul_mod_vartime(&b.plain[lane], &p)
             );
-        });
+        }
         Self { limbs, plain }
     }
 
     /// Every operation on `a` and `b`. The results are reduced, but no longer canonical.
     fn all_operations(a: &Self, b: &Self) -> [Self; 6] {
         let (p, sum, down, up) = (Self::modulus(), a.sum(b), a.difference(b), b.difference(a));
-        let halves = a.limbs.three_halves();
-        Self::expect(halves.sum(&halves), |i| {
+        let halves = entered!(a.limbs.three_halves());
+        Self::expect(entered!(halves.sum(&halves)), |i| {
             a.plain[i].double_mod(&p).add_mod(&a.plain[i], &p)
         });
         let odd_lanes = (0..L::LANES).filter(|i| i % 2 == 1 || L::LANES == 1);
@@ -142,11 +162,11 @@ impl<L: Limbs> Shadowed<L> {
             &[&square],
         );
         let chosen = |i: usize| lanes >> i & 1 == 1;
-        Self::expect(a.limbs.replace(lanes, &b.limbs), |i| {
+        Self::expect(entered!(a.limbs.replace(lanes, &b.limbs)), |i| {
             if chosen(i) { b.plain[i] } else { a.plain[i] }
         });
         [
-            Self::expect(a.limbs.negate(lanes), |i| {
+            Self::expect(entered!(a.limbs.negate(lanes)), |i| {
                 if chosen(i) {
                     a.plain[i].neg_mod(&p)
                 } else {
@@ -264,10 +284,14 @@ fn entries_survive_the_transposition() {
                 .rev()
                 .map(|pair| [pair[0], pair[1]])
                 .collect();
-            let [x, y] = L::gather(|lane| &entries[lane]);
-            x.store(|lane, value| assert_eq!(value, entries[lane][0]));
+            let [x, y] = entered!(L::gather(|lane| &entries[lane]));
+            for distance in (0..L::LANES.ilog2()).map(|step| 1 << step) {
+                let exchanged = stored(&entered!(x.exchange(distance)));
+                assert!((0..L::LANES).all(|i| exchanged[i] == integer(&entries[i ^ distance][0])));
+            }
+            assert!((0..L::LANES).all(|i| stored(&x)[i] == integer(&entries[i][0])));
             let mut back = Vec::new();
-            L::scatter([&x, &y], |lane, entry| back.push((lane, entry)));
+            entered!(L::scatter([&x, &y], |lane, entry| back.push((lane, entry))));
             assert_eq!(
                 back,
                 entries

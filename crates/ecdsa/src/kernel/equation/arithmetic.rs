@@ -9,7 +9,7 @@ use crate::kernel::inputs::Inputs;
 use crate::kernel::keys::{decompress, lift, twisted_b};
 use crate::kernel::picks::Pick;
 use crate::kernel::sum::ROUND;
-use crate::kernel::table::{odd_multiples, row_length};
+use crate::kernel::table::row_length;
 use crate::kernel::{Base, Scalar, item};
 use crate::lanes::{Entry, Lanes, Limbs, Modulus, Portable};
 use crate::point::{Adder, Affine, Jacobian, Projective};
@@ -71,7 +71,7 @@ pub fn terms<L: Lanes, C: Parameters>(jobs: &[&Job], coefficients: &[u128]) -> T
         })
     };
     Terms {
-        entries: odd_multiples(&points, WINDOW),
+        entries: odd_multiples(points),
         generator: start(generator),
         members: numbered.into_iter().filter_map(member).collect(),
     }
@@ -141,6 +141,30 @@ fn coefficient(digits: u128, order: &Words) -> Words {
         (negative, true) => words::add(&negative, order).0,
         (positive, false) => positive,
     }
+}
+
+/// P, 3P, … 15P for each lane of `points`. They are so many, and the rows so short, that adding 2P
+/// again and again beats saving inversions as the other tables do.
+fn odd_multiples<L: Limbs>(mut points: Vec<Affine<L>>) -> Vec<Entry> {
+    let (row, mut doubles) = (row_length(WINDOW), points.clone());
+    Affine::double_all(&mut doubles);
+    let mut entries = vec![[words::ZERO; 2]; points.len() * L::LANES * row];
+    let mut adder = Adder::new(points.len());
+    for column in 0..row {
+        if column > 0 {
+            adder.add_all(
+                &mut points,
+                #[inline(always)]
+                |i| doubles[i],
+                |_| {},
+                |_, _| unreachable!("a point of small order"),
+            );
+        }
+        for (point, rows) in points.iter().zip(entries.chunks_exact_mut(L::LANES * row)) {
+            point.scatter(|lane, entry| rows[lane * row + column] = entry);
+        }
+    }
+    entries
 }
 
 /// Some neighbouring rows of a run, which are added one after another.
