@@ -130,6 +130,14 @@ pub(crate) struct Signature {
     pub s: Vec<u8>,
 }
 
+impl Signature {
+    /// (r, n − s), which verifies as (r, s) does. The y of R is left as it is.
+    pub fn twin(self) -> Self {
+        let s = on_curve!(self.curve, negate(&self.s));
+        Self { s, ..self }
+    }
+}
+
 impl KeyPair {
     pub fn from_seed(curve: Curve, seed: &[u8]) -> Self {
         Self::from_secret(curve, curve.hash(seed))
@@ -172,6 +180,10 @@ fn public_point<C: CurveArithmetic>(secret: &[u8]) -> Point {
         x: point.x().to_vec(),
         y: point.y().to_vec(),
     }
+}
+
+fn negate<C: CurveArithmetic>(a: &[u8]) -> Vec<u8> {
+    (-scalar::<C>(a)).to_repr().to_vec()
 }
 
 fn multiply_add<C: CurveArithmetic>(a: &[u8], b: &[u8], c: &[u8]) -> Vec<u8> {

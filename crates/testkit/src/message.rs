@@ -56,6 +56,7 @@ pub struct MessageBuilder<'a> {
     pub(crate) encryption_key: Option<Form>,
     pub(crate) unknown_extension: Option<Vec<u8>>,
     is_forged: bool,
+    is_twin: bool,
 }
 
 impl<'a> MessageBuilder<'a> {
@@ -150,6 +151,12 @@ impl<'a> MessageBuilder<'a> {
         self
     }
 
+    /// Negates the s of the signature, as anybody can. It stays valid.
+    pub fn twin(mut self) -> Self {
+        self.is_twin = true;
+        self
+    }
+
     /// The message, with a valid signature.
     pub fn sign(&self) -> Vec<u8> {
         self.encode().sent
@@ -186,12 +193,18 @@ impl<'a> MessageBuilder<'a> {
             encryption_key: None,
             unknown_extension: None,
             is_forged: false,
+            is_twin: false,
         }
     }
 
     pub(crate) fn signature(&self, mut digest: Vec<u8>) -> Signature {
         digest[0] ^= u8::from(self.is_forged);
-        self.sender.key.sign(&digest)
+        let signature = self.sender.key.sign(&digest);
+        if self.is_twin {
+            signature.twin()
+        } else {
+            signature
+        }
     }
 
     fn encode(&self) -> Encoded {

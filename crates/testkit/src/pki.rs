@@ -61,6 +61,7 @@ impl Pki {
                 Role::Ticket => Vec::new(),
             },
             is_forged: false,
+            is_twin: false,
             key_form: Form::Compressed,
             encryption_key: None,
             r_form: Form::XOnly,
@@ -85,6 +86,7 @@ pub struct CertificateBuilder<'a> {
     pub(crate) app: Vec<(u64, Ssp)>,
     pub(crate) issue: Vec<Grant>,
     is_forged: bool,
+    is_twin: bool,
     pub(crate) key_form: Form,
     pub(crate) encryption_key: Option<Form>,
     pub(crate) r_form: Form,
@@ -145,15 +147,15 @@ impl CertificateBuilder<'_> {
         self
     }
 
-    /// Certifies the key that somebody already has.
-    pub fn key_of(mut self, holder: &Identity) -> Self {
-        self.key = holder.key.clone();
-        self
-    }
-
     /// Gives it, if `is_forged`, a well-formed signature that is for another digest.
     pub fn forged(mut self, is_forged: bool) -> Self {
         self.is_forged = is_forged;
+        self
+    }
+
+    /// Negates the s of its signature, as anybody can. It stays valid, and gets another id.
+    pub fn twin(mut self) -> Self {
+        self.is_twin = true;
         self
     }
 
@@ -214,7 +216,12 @@ impl CertificateBuilder<'_> {
 
     pub(crate) fn signature(&self, mut digest: Vec<u8>) -> Signature {
         digest[0] ^= u8::from(self.is_forged);
-        self.issuer_key().sign(&digest)
+        let signature = self.issuer_key().sign(&digest);
+        if self.is_twin {
+            signature.twin()
+        } else {
+            signature
+        }
     }
 
     /// The key that signs the certificate.

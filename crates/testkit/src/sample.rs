@@ -1,7 +1,17 @@
-//! The capture that ships in `samples/`.
+//! The capture and the trust material that ship in `samples/`.
 
 use crate::cam::{Cam, Motion};
 use crate::{Curve, Form, Identity, Pcap, Pki, START_UNIX_MICROS, Signer, frame, time64};
+
+/// Each file of the folder, by its path there.
+pub fn files() -> [(&'static str, Vec<u8>); 3] {
+    let (_, root, authority) = authorities();
+    [
+        ("drive.pcap", drive()),
+        ("trust/root.oer", root.certificate().to_vec()),
+        ("trust/authority.oer", authority.certificate().to_vec()),
+    ]
+}
 
 /// Five seconds beside a road, with every signature valid.
 ///
@@ -35,10 +45,15 @@ struct Station {
     r_form: Form,
 }
 
-fn stations() -> Vec<Station> {
+fn authorities() -> (Pki, Identity, Identity) {
     let mut pki = Pki::new(2026);
     let root = pki.root(Curve::BrainpoolP384r1).build();
     let authority = pki.authority(&root, Curve::NistP256).build();
+    (pki, root, authority)
+}
+
+fn stations() -> Vec<Station> {
+    let (mut pki, _, authority) = authorities();
     let plan = [
         (Curve::NistP256, -120, Some(22), 0, Form::XOnly),
         (Curve::NistP256, -70, Some(21), 0, Form::Compressed),

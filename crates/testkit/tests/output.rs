@@ -108,8 +108,11 @@ fn wsmp_encodes_the_psid_and_the_length_in_their_shortest_forms() {
 
 #[test]
 fn the_committed_sample_is_what_the_generator_writes() {
-    assert!(
-        include_bytes!("../../../samples/drive.pcap")[..] == sample::drive(),
-        "run: cargo run -p roadseal-testkit --example sample -- samples/drive.pcap"
-    );
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples");
+    for (name, bytes) in sample::files() {
+        assert!(
+            std::fs::read(folder.join(name)).unwrap() == bytes,
+            "{name} differs; run: cargo run -p roadseal-testkit --example sample -- samples"
+        );
+    }
 }
