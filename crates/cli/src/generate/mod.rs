@@ -4,7 +4,6 @@ mod arguments;
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::atomic::Ordering;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use roadseal::Reason;
@@ -13,12 +12,16 @@ use roadseal::pki::Pki;
 
 pub use self::arguments::Arguments;
 
-use crate::pki::output::{Output, Result, conclude, interrupt, is_dash, same_file, say};
+use crate::pki::output::{Output, Result, conclude, is_dash, same_file, say};
 use crate::text::grouped;
 use crate::{Status, complain};
 
 pub fn run(arguments: &Arguments) -> Status {
-    conclude(generate(arguments))
+    conclude(generate(arguments).map_err(|error| match arguments.labels {
+        // A closed pipe then costs the other output too, so it is an error like any other.
+        Some(_) => error.to_string().into(),
+        None => error,
+    }))
 }
 
 fn generate(arguments: &Arguments) -> Result<()> {
@@ -31,7 +34,6 @@ fn generate(arguments: &Arguments) -> Result<()> {
     let (pki, scenario) = (Pki::open(&arguments.pki)?, arguments.scenario());
     let traffic = Traffic::new(&pki, &scenario)?;
 
-    let interrupt = interrupt()?;
     let mut capture = Output::create(out, &pki, true)?;
     let mut table = labels
         .as_ref()
@@ -46,9 +48,6 @@ fn generate(arguments: &Arguments) -> Result<()> {
         .wrap_iter(traffic)
         .zip(1u64..)
     {
-        if interrupt.load(Ordering::Relaxed) {
-            return Err("interrupted".into());
-        }
         let frame = frame?;
         capture.write(|out| frame.write_pcap(out))?;
         if let Some(table) = &mut table {

@@ -6,10 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use roadseal::pki::Pki;
-use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use tempfile::TempPath;
 
@@ -24,12 +24,15 @@ pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write>>,
     staged: Option<(File, TempPath, PathBuf)>,
+    /// Set only while there is a staged file to remove. Otherwise a signal ends the process at once.
+    stop: Arc<AtomicBool>,
 }
 
 impl Output {
     /// Opens `path`, which must not be a file of `pki`.
     pub fn create(path: &Path, pki: &Pki, binary: bool) -> Result<Self> {
         let (name, mut staged) = (name(path, "standard output"), None);
+        let mut stop = Arc::default();
         let failed = |error| format!("cannot write {name}: {error}");
         let sink: Box<dyn Write> = if is_dash(path) {
             if binary && io::stdout().is_terminal() {
@@ -41,6 +44,7 @@ impl Output {
         } else if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
             Box::new(File::create(path).map_err(failed)?)
         } else {
+            stop = interrupt()?;
             let (file, ..) = staged.insert(stage(path).map_err(failed)?);
             Box::new(file.try_clone().map_err(failed)?)
         };
@@ -49,6 +53,7 @@ impl Output {
             name,
             writer,
             staged,
+            stop,
         })
     }
 
@@ -56,6 +61,9 @@ impl Output {
         &mut self,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
     ) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(format!("interrupted; {} was not written", self.name).into());
+        }
         write(&mut self.writer).map_err(|error| self.failed(error))
     }
 
@@ -87,11 +95,10 @@ impl Output {
     }
 }
 
-/// A flag that a request to stop sets, in place of ending the process. A second request ends it.
+/// A flag that a request to stop sets, in place of ending the process.
 pub fn interrupt() -> Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        flag::register_conditional_default(signal, stop.clone())?;
+    for signal in [SIGINT, SIGTERM] {
         flag::register(signal, stop.clone())?;
     }
     // Past a limit on file size a write then fails, as it does on a full disk.

@@ -6,7 +6,6 @@ mod payloads;
 mod token;
 
 use std::io::Write;
-use std::sync::atomic::Ordering;
 
 use roadseal::pki::Pki;
 use roadseal::sign::{self, Signer};
@@ -15,7 +14,7 @@ pub use self::arguments::Arguments;
 pub use self::payloads::read_input;
 
 use crate::Status;
-use crate::pki::output::{Output, Result, conclude, interrupt, same_file};
+use crate::pki::output::{Output, Result, conclude, same_file};
 
 pub fn run(arguments: &Arguments) -> Status {
     conclude(sign(arguments))
@@ -36,13 +35,9 @@ fn sign(arguments: &Arguments) -> Result<()> {
     signer.set_x_only(arguments.x_only);
     signer.set_pseudonym_lifetime(arguments.pseudonym);
 
-    let interrupt = interrupt()?;
     let mut output = Output::create(out, &pki, !hex)?;
     let first = arguments.time.unwrap_or_else(sign::now);
     for (index, payload) in (0..).zip(payloads) {
-        if interrupt.load(Ordering::Relaxed) {
-            return Err("interrupted".into());
-        }
         let header = arguments.header(first, arguments.interval.saturating_mul(index))?;
         if signer.change_is_due(&header) {
             signer

@@ -23,6 +23,8 @@ pub struct Change<'a> {
     folder: &'a Path,
     interrupt: &'a AtomicBool,
     staging: TempDir,
+    /// Dropped after `staging`, which may lie in them.
+    _ancestors: Ancestors,
     /// Whether `staging` is to become the folder itself.
     whole: bool,
     /// Relative to the folder.
@@ -34,6 +36,8 @@ impl<'a> Change<'a> {
     pub fn new(Pki { folder, interrupt }: &'a Pki) -> Result<Self, Error> {
         let whole = !folder.exists();
         let place = if whole { parent(folder) } else { folder };
+        let missing = place.ancestors().take_while(|folder| !folder.exists());
+        let _ancestors = Ancestors(missing.map(Into::into).collect());
         let staging = fs::create_dir_all(place)
             .and_then(|()| tempfile::Builder::new().prefix(STAGING).tempdir_in(place))
             .map_err(Error::io("write in", place))?;
@@ -41,6 +45,7 @@ impl<'a> Change<'a> {
             folder,
             interrupt,
             staging,
+            _ancestors,
             whole,
             added: Vec::new(),
             replaced: Vec::new(),
@@ -148,6 +153,15 @@ impl<'a> Change<'a> {
             fail!("interrupted; {} is as it was", self.folder.display());
         }
         Ok(())
+    }
+}
+
+/// Folders that were made to hold a new PKI, innermost first. Those left empty are removed again.
+struct Ancestors(Vec<PathBuf>);
+
+impl Drop for Ancestors {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|folder| _ = fs::remove_dir(folder));
     }
 }
 
