@@ -15,8 +15,9 @@ use roadseal_sign::issue::{Authority, Period, Subject};
 use roadseal_sign::{Credential, Header, Signer};
 
 /// The contenders take short turns, so that each gets some that nothing disturbs.
-const ROUNDS: usize = 150;
-const TURN: u32 = 50;
+const ROUNDS: usize = 500;
+/// One cycle of a CAM's certificate.
+const TURN: u32 = 10;
 /// The size of a CAM with its GeoNetworking headers.
 const PAYLOAD: [u8; 81] = [7; 81];
 
@@ -40,15 +41,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let mut best = vec![f64::MAX; contenders.len()];
-    for round in 0..ROUNDS {
-        for ((_, sign), best) in contenders.iter_mut().zip(&mut best) {
-            // The slow curves would take most of the run.
-            if round > 0 && *best > 150e-6 && round % 10 != 0 {
-                continue;
-            }
+    for _ in 0..ROUNDS {
+        for ((name, sign), best) in contenders.iter_mut().zip(&mut best) {
+            // A long turn is rarely left alone, so the slower curves sign only once in each.
+            let count = if name.contains("nistP256") { TURN } else { 1 };
             let started = Instant::now();
-            (0..TURN).for_each(|_| sign());
-            *best = best.min(started.elapsed().as_secs_f64() / f64::from(TURN));
+            (0..count).for_each(|_| sign());
+            *best = best.min(started.elapsed().as_secs_f64() / f64::from(count));
         }
     }
     println!(

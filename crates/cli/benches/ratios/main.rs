@@ -89,17 +89,25 @@ fn main() -> Result<()> {
 /// machine hits them alike.
 fn compare(name: &str, curve: &str, backends: &[&str], rounds: usize) -> Result<()> {
     let workload = Workload::generate(name, None)?;
-    backends
-        .iter()
-        .try_for_each(|backend| workload.check_verdicts(backend))?;
+    let mut ours = Vec::new();
+    for &backend in backends {
+        let options = ["--backend", backend, "--trust", &workload.trust];
+        for (name, count) in [(backend.to_owned(), 2), (format!("{backend} --trust"), 4)] {
+            workload.check_verdicts(&options[..count])?;
+            ours.push((name, options[..count].to_vec(), [Best::default(); 2]));
+        }
+    }
     let (mut openssl, mut aws_lc) = (f64::MAX, f64::MAX);
-    let mut ours = vec![[Best::default(); 2]; backends.len()];
     for _ in 0..rounds {
         openssl = openssl.min(peers::openssl_seconds(curve)?);
         aws_lc = aws_lc.min(peers::aws_lc_p256_seconds()?);
-        for (backend, [one, two]) in backends.iter().zip(&mut ours) {
-            one.run(&workload.capture, &["--backend", backend, "--threads", "1"])?;
-            two.run(&workload.capture, &["--backend", backend, "--threads", "2"])?;
+        for (_, options, bests) in &mut ours {
+            for (best, threads) in bests.iter_mut().zip(["1", "2"]) {
+                best.run(
+                    &workload.capture,
+                    &[&options[..], &["--threads", threads]].concat(),
+                )?;
+            }
         }
     }
     let row = |verifier: &str, seconds: f64| {
@@ -113,8 +121,8 @@ fn compare(name: &str, curve: &str, backends: &[&str], rounds: usize) -> Result<
     if curve == "ecdsap256" {
         println!("{} | | |", row("aws-lc-rs", aws_lc));
     }
-    for (backend, [one, two]) in backends.iter().zip(ours) {
-        let start = row(backend, one.cpu / workload.messages as f64);
+    for (verifier, _, [one, two]) in ours {
+        let start = row(&verifier, one.cpu / workload.messages as f64);
         println!(
             "{start} {:.2} | {:.2} | {} |",
             one.wall / two.wall,

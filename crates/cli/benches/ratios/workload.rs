@@ -9,74 +9,75 @@ use crate::{Result, runs};
 
 pub struct Workload {
     pub capture: PathBuf,
+    /// The folder that makes its honest messages accepted.
+    pub trust: String,
     pub messages: u64,
-    /// Frame numbers, as the generator lists them.
-    forged: String,
+    labels: PathBuf,
 }
 
 impl Workload {
-    /// Generates a workload, or finds it from an earlier run.
+    /// Generates one of the presets of `roadseal generate`, or finds it from an earlier run.
     pub fn generate(name: &str, seconds: Option<u32>) -> Result<Self> {
-        let folder =
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{}", seconds.unwrap_or(0)));
-        let count = folder.join("count.txt");
-        if !count.exists() {
-            let generator = roadseal_testkit::shared_dir().join("tools/traffic.py");
-            let mut command = Command::new("python3");
-            command
-                .arg("-B")
-                .arg(generator)
-                .arg(name)
-                .arg(&folder)
-                .stderr(Stdio::inherit());
-            let output = command
-                .args(seconds.map(|seconds| format!("--seconds={seconds}")))
-                .output();
-            let output = output.map_err(|error| format!("python3: {error}"))?;
-            if !output.status.success() {
-                return Err(format!("the generator ended with {}", output.status).into());
-            }
-            fs::write(&count, output.stdout)?;
+        let folder = format!(
+            "{}/ratios/{name}-{}",
+            env!("CARGO_TARGET_TMPDIR"),
+            seconds.unwrap_or(0)
+        );
+        let (trust, folder) = (format!("{folder}/pki/trust"), Path::new(&folder));
+        fs::create_dir_all(folder)?;
+        if !folder.join("pki").exists() {
+            let curve = if name == "brainpool" {
+                "brainpool256"
+            } else {
+                "p256"
+            };
+            roadseal(folder, &format!("pki init pki --curve {curve}"))?;
+        }
+        // The labels appear last, and only when they are whole.
+        let labels = folder.join("labels.csv");
+        if !labels.exists() {
+            let length = seconds
+                .map(|seconds| format!("--seconds {seconds}"))
+                .unwrap_or_default();
+            let files = "--pki pki --out traffic.pcap --labels labels.csv";
+            roadseal(
+                folder,
+                &format!("generate {files} --preset {name} {length}"),
+            )?;
         }
         Ok(Self {
             capture: folder.join("traffic.pcap"),
-            messages: fs::read_to_string(count)?
-                .trim_end_matches(" messages\n")
-                .parse()?,
-            forged: fs::read_to_string(folder.join("forged.txt"))?,
+            trust,
+            messages: csv::Reader::from_path(&labels)?.byte_records().count() as u64,
+            labels,
         })
     }
 
-    /// Fails unless exactly the forged frames are invalid, and all others valid.
-    pub fn check_verdicts(&self, backend: &str) -> Result<()> {
+    /// Fails unless each verdict is that of its label. Without trust, a good message is untrusted.
+    pub fn check_verdicts(&self, options: &[&str]) -> Result<()> {
         // Read as it comes: a child's peak memory starts from that of its parent.
-        let mut child = runs::verify(&self.capture, &["--format", "csv", "--backend", backend])
+        let mut child = runs::verify(&self.capture, options)
+            .args(["--format", "csv"])
             .stdout(Stdio::piped())
             .spawn()?;
-        let mut reader = csv::Reader::from_reader(child.stdout.take().ok_or("no output")?);
-        let signature = reader
-            .headers()?
-            .iter()
-            .position(|name| name == "signature")
-            .ok_or("no signature column")?;
-        let (mut forged, mut frame) = (self.forged.lines().peekable(), 0);
-        for row in reader.records() {
-            frame += 1;
-            let expected = if forged.next_if_eq(&frame.to_string()).is_some() {
-                "invalid"
-            } else {
-                "valid"
+        let mut records = csv::Reader::from_reader(child.stdout.take().ok_or("no output")?);
+        let verdict = records.headers()?.iter().position(|name| name == "verdict");
+        let verdict = verdict.ok_or("no verdict column")?;
+        let mut records = records.into_records();
+        for label in csv::Reader::from_path(&self.labels)?.into_records() {
+            let (label, record) = (label?, records.next().ok_or("too few records")??);
+            let expected = match &label[1] {
+                "accepted" if !options.contains(&"--trust") => "untrusted",
+                verdict => verdict,
             };
-            if &row?[signature] != expected {
-                return Err(format!("{backend}: frame {frame} should be {expected}").into());
+            if &record[verdict] != expected {
+                return Err(
+                    format!("{options:?}: frame {} should be {expected}", &label[0]).into(),
+                );
             }
         }
         child.wait()?;
-        if frame == self.messages {
-            Ok(())
-        } else {
-            Err(format!("{backend}: only {frame} records").into())
-        }
+        Ok(())
     }
 
     /// Writes a capture of the first frame alone.
@@ -87,5 +88,14 @@ impl Workload {
         let path = self.capture.with_file_name("first.pcap");
         fs::write(&path, &start[..40 + length])?;
         Ok(path)
+    }
+}
+
+fn roadseal(folder: &Path, words: &str) -> Result<()> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_roadseal"));
+    command.current_dir(folder).args(words.split_whitespace());
+    match command.stdout(Stdio::null()).status()? {
+        status if status.success() => Ok(()),
+        status => Err(format!("`roadseal {words}` ended with {status}").into()),
     }
 }
