@@ -26,7 +26,7 @@ impl<const GROUP: usize> Point<GROUP> {
         Self::make(curve, |group| group.generator())
     }
 
-    /// `k` times the generator. Except on BLS12-381 this uses a table, which the first call builds.
+    /// `k` times the generator. Except on BLS12-381 the ninth call builds a table for the rest.
     pub fn mul_generator(k: &Scalar) -> Self {
         Self::make(k.curve(), |group| group.mul_generator(k))
     }

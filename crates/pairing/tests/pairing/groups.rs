@@ -62,7 +62,9 @@ fn a_product_is_that_of_its_pairings_and_ignores_identities() {
 fn the_generator_tables_agree_with_plain_multiplication() {
     for &curve in Curve::ALL {
         let small = |n| Scalar::new(curve, n);
-        for k in [small(0), small(1), -&small(1), scalar(curve, 3)] {
+        // The first eight products are made without a table.
+        let edges = [small(0), small(1), -&small(1), scalar(curve, 3)];
+        for k in (0..8).map(small).chain(edges) {
             assert_eq!(G1::mul_generator(&k), &G1::generator(curve) * &k);
             assert_eq!(G2::mul_generator(&k), &G2::generator(curve) * &k);
         }

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ark_ec::scalar_mul::BatchMulPreprocessing;
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
@@ -15,6 +16,10 @@ use crate::backend::{Group, Mixed};
 use crate::curve::Family;
 use crate::groups::Scalar;
 use crate::{Curve, Error};
+
+/// A generator's table costs about twenty multiplications, so a program that signs or verifies one
+/// file is better off without it.
+const USES_WITHOUT_TABLE: usize = 8;
 
 pub(super) type G1<C> = Projective<Curve1<C>>;
 pub(super) type G2<C> = Projective<Curve2<C>>;
@@ -38,6 +43,7 @@ pub(crate) trait Subgroup: SWCurveConfig {
 pub(crate) struct Tables<P: SWCurveConfig> {
     map: OnceLock<Map<P>>,
     generator: OnceLock<BatchMulPreprocessing<Projective<P>>>,
+    generator_uses: AtomicUsize,
 }
 
 impl<P: SWCurveConfig> Tables<P> {
@@ -45,6 +51,7 @@ impl<P: SWCurveConfig> Tables<P> {
         Self {
             map: OnceLock::new(),
             generator: OnceLock::new(),
+            generator_uses: AtomicUsize::new(0),
         }
     }
 }
@@ -130,9 +137,17 @@ impl<P: Subgroup> Group for Projective<P> {
     }
 
     fn mul_generator(k: &Scalar) -> Self {
+        let Tables {
+            generator: table,
+            generator_uses: uses,
+            ..
+        } = P::tables();
+        if table.get().is_none() && uses.fetch_add(1, Relaxed) < USES_WITHOUT_TABLE {
+            return Group::mul(&Self::generator(), k);
+        }
         // So many scalars are promised as to get windows of five bits.
         let make = || BatchMulPreprocessing::new(Self::generator(), 256);
-        let multiples = P::tables().generator.get_or_init(make);
+        let multiples = table.get_or_init(make);
         let mut sum = Self::ZERO;
         for (i, row) in multiples.table.iter().enumerate() {
             sum += &row[k.window(i, multiples.window)];
