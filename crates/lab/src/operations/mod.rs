@@ -90,7 +90,7 @@ pub fn compare(curve: &str) -> Vec<Comparison> {
         None => Vec::new(),
     };
     let compare = |mut pair: [clock::Work; 2]| {
-        let costs = clock::race(&mut pair, Duration::from_millis(200));
+        let costs = clock::race(&mut pair, Duration::from_millis(300));
         Comparison {
             name: pair[0].name,
             micros: costs[0].micros,
