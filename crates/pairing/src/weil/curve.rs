@@ -1,6 +1,6 @@
 //! y² = x³ − 3x + B over a prime of 159 bits: an MNT curve with 2q points and embedding degree 6.
 //!
-//! The paper's B lacks the byte `f1`, and so printed its curve has no pairing at all.
+//! The paper's B lacks the byte `f1`, and the curve as printed has no usable pairing.
 
 // The code that `MontConfig` derives asks whether this crate has a feature named `asm`.
 #![allow(unexpected_cfgs)]
