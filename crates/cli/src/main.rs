@@ -8,11 +8,15 @@ mod generate;
 mod inspect;
 #[cfg(feature = "research")]
 mod lab;
+#[cfg(target_os = "linux")]
+mod listen;
 mod pki;
+mod replay;
 mod report;
 mod settings;
 mod sign;
 mod text;
+mod udp;
 mod verify;
 
 use std::fmt::Display;
@@ -36,6 +40,9 @@ enum Command {
     Pki(pki::Arguments),
     Sign(sign::Arguments),
     Generate(generate::Arguments),
+    #[cfg(target_os = "linux")]
+    Listen(listen::Arguments),
+    Replay(replay::Arguments),
     #[cfg(feature = "research")]
     File(file::Arguments),
     #[cfg(feature = "research")]
@@ -60,6 +67,9 @@ fn main() -> ExitCode {
         Command::Pki(arguments) => pki::run(&arguments),
         Command::Sign(arguments) => sign::run(&arguments),
         Command::Generate(arguments) => generate::run(&arguments),
+        #[cfg(target_os = "linux")]
+        Command::Listen(arguments) => listen::run(&arguments),
+        Command::Replay(arguments) => replay::run(&arguments),
         #[cfg(feature = "research")]
         Command::File(arguments) => file::run(&arguments),
         #[cfg(feature = "research")]

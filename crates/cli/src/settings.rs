@@ -90,8 +90,7 @@ impl Settings {
         !self.max_age.is_empty() || !self.max_future.is_empty()
     }
 
-    /// A verifier with the trust material in it. What is wrong with that goes to standard error.
-    pub fn verifier(&self, realtime: bool) -> Result<Verifier, roadseal::Error> {
+    pub fn builder(&self, realtime: bool) -> Builder {
         let mut builder = Verifier::builder()
             .table_memory(self.table_memory.saturating_mul(1 << 20))
             .strict_regions(self.strict_regions);
@@ -104,27 +103,22 @@ impl Settings {
         {
             builder = builder.threads(threads);
         }
-        let mut verifier = match self.backend {
+        match self.backend {
             Choice::Auto => builder,
             Choice::Ifma => builder.backend(Backend::Ifma),
             Choice::Avx2 => builder.backend(Backend::Avx2),
             Choice::Portable => builder.backend(Backend::Portable),
         }
-        .build()?;
-        if self.has_trust() {
-            let warnings = verifier.set_trust(&self.read_trust()?);
-            report_trust(&warnings, verifier.anchors());
-        }
-        Ok(verifier)
     }
 
-    pub fn read_trust(&self) -> Result<Trust, roadseal::Error> {
+    /// `None` if the user has not said whom to trust.
+    pub fn read_trust(&self) -> Result<Option<Trust>, roadseal::Error> {
         let mut trust = Trust::new();
         self.trust
             .iter()
             .try_for_each(|path| trust.add_path(path))?;
         self.pin.iter().try_for_each(|path| trust.pin_path(path))?;
-        Ok(trust)
+        Ok(self.has_trust().then_some(trust))
     }
 
     fn limits(&self) -> Limits {

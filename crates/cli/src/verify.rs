@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use roadseal::{Event, Source, Verifier};
 
 use crate::report::{Rows, Summary, Tally, print};
-use crate::settings::{Format, Settings};
+use crate::settings::{Format, Settings, report_trust};
 use crate::text::{grouped, printable};
 use crate::{Status, complain};
 
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Status {
         complain("error", "--max-age and --max-future need --realtime");
         return Status::Unusable;
     }
-    let mut verifier = match arguments.settings.verifier(arguments.realtime) {
+    let mut verifier = match verifier(arguments) {
         Ok(verifier) => verifier,
         Err(error) => {
             complain("error", printable(&error.to_string()));
@@ -85,6 +85,18 @@ pub fn run(arguments: &Arguments) -> Status {
         }
         _ => report.status(),
     }
+}
+
+fn verifier(
+    Arguments {
+        settings, realtime, ..
+    }: &Arguments,
+) -> Result<Verifier, roadseal::Error> {
+    let mut verifier = settings.builder(*realtime).build()?;
+    if let Some(trust) = settings.read_trust()? {
+        report_trust(&verifier.set_trust(&trust), verifier.anchors());
+    }
+    Ok(verifier)
 }
 
 struct Report<'a> {
@@ -146,7 +158,9 @@ impl Report<'_> {
                         .for_each(|frame| self.tally.add(source, &frame));
                     if let Some(rows) = &mut rows {
                         rows.set_file(&files[source].to_string_lossy());
-                        frames.iter().for_each(|frame| rows.push(&frame, None));
+                        frames.iter().for_each(|frame| {
+                            rows.push(frame.number, frame.time, frame.record, None)
+                        });
                         print(&rows.text)?;
                         rows.text.clear();
                     }

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod braking;
 mod finding;
 pub mod linkage;
 mod names;
@@ -12,6 +13,7 @@ pub mod permissions;
 mod profile;
 mod record;
 pub mod region;
+pub mod schedule;
 mod store;
 mod trust;
 mod verify;
@@ -21,4 +23,4 @@ pub use profile::{Departure, Limits};
 pub use record::Record;
 pub use store::{CERTIFICATES_KEPT, Losses, TRUSTED_KEPT};
 pub use trust::{Complaint, Material};
-pub use verify::{Input, Policy, REPLAYS_KEPT, Search, Verified, Verifier};
+pub use verify::{Input, Pending, Policy, REPLAYS_KEPT, Search, Triage, Verified, Verifier};

@@ -30,10 +30,12 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
 mod error;
 mod files;
 pub mod generate;
 pub mod inspect;
+pub mod live;
 pub mod pki;
 pub mod sign;
 mod threads;

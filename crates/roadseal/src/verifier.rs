@@ -229,4 +229,9 @@ impl Builder {
             threads: Threads::new(threads.map_or(1, NonZero::get))?,
         })
     }
+
+    pub(crate) fn ensure_realtime(mut self) -> Self {
+        self.policy.realtime.get_or_insert_default();
+        self
+    }
 }

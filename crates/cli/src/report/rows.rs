@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use roadseal::Frame;
+use roadseal::{Record, UnixTime};
 
 use crate::settings::Format;
 use crate::text::{push_csv, push_json};
@@ -68,7 +68,13 @@ impl Rows {
         (if self.json { push_json } else { push_csv })(&mut self.escaped_file, file);
     }
 
-    pub fn push(&mut self, frame: &Frame, delay_us: Option<u64>) {
+    pub fn push(
+        &mut self,
+        number: u64,
+        time: Option<UnixTime>,
+        record: &Record,
+        delay_us: Option<u64>,
+    ) {
         let Self {
             text: out,
             json,
@@ -78,7 +84,7 @@ impl Rows {
         } = self;
         let json = *json;
         let push_text = if json { push_json } else { push_csv };
-        with_values(escaped_file, frame, delay_us, |values| {
+        with_values(escaped_file, (number, time), record, delay_us, |values| {
             for (i, (column, value)) in columns.iter().zip(values).enumerate() {
                 match (json, i) {
                     (true, 0) => out.extend(["{\"", column, "\":"]),
@@ -106,16 +112,16 @@ impl Rows {
 /// Hands `write` the frame's value for each of the [`COLUMNS`].
 fn with_values(
     escaped_file: &str,
-    frame: &Frame,
+    (number, time): (u64, Option<UnixTime>),
+    record: &Record,
     delay_us: Option<u64>,
     write: impl FnOnce([Value; COLUMNS.len()]),
 ) {
     use Value::{Absent, Name, Number, Ready, Text};
-    let record = frame.record;
     write([
         Ready(escaped_file),
-        Number(frame.number),
-        frame.time.as_ref().map_or(Absent, |time| Text(time)),
+        Number(number),
+        time.as_ref().map_or(Absent, |time| Text(time)),
         Name(record.security().name()),
         record.psid().map_or(Absent, |psid| Number(psid.0)),
         record

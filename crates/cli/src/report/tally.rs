@@ -36,6 +36,7 @@ pub struct Tally {
 pub type Cause = (Option<HashedId8>, Option<Reason>);
 
 /// How often each of a few values came.
+#[derive(Clone)]
 pub struct Counts<T> {
     counts: Vec<(T, u64)>,
     /// Values for which there was no room.
@@ -115,12 +116,18 @@ impl<T: Copy + Ord> Counts<T> {
         ranked
     }
 
-    fn add(&mut self, value: Option<T>) {
-        let Some(value) = value else { return };
+    pub fn add_many(&mut self, value: T, count: u64) {
         match self.counts.iter().position(|(known, _)| *known == value) {
-            Some(i) => self.counts[i].1 += 1,
-            None if self.counts.len() < MOST_SERVICES => self.counts.push((value, 1)),
-            None => self.others += 1,
+            Some(i) => self.counts[i].1 += count,
+            None if count == 0 => {}
+            None if self.counts.len() < MOST_SERVICES => self.counts.push((value, count)),
+            None => self.others += count,
+        }
+    }
+
+    fn add(&mut self, value: Option<T>) {
+        if let Some(value) = value {
+            self.add_many(value, 1);
         }
     }
 }

@@ -53,7 +53,7 @@ pub struct Entry {
     /// It is there from when the issuer is.
     pub link: Option<Link>,
     pub standing: Option<Standing>,
-    /// Whether a message under it has been accepted.
+    /// Whether a message under it has been accepted, or it is trust material that has verified.
     pub is_proven: bool,
     /// The service of its last permitted message.
     pub permitted: Option<Psid>,
@@ -93,6 +93,8 @@ pub struct Store {
     dropped: Filter,
     missed: Filter,
     pub losses: Losses,
+    /// The ids that have become known since the last [`Self::trim`].
+    pub news: Vec<HashedId8>,
 }
 
 impl Store {
@@ -137,6 +139,7 @@ impl Store {
         });
         self.entries[handle.0 as usize] = Some(entry);
         self.index.entry(id).or_insert(handle);
+        self.news.push(id);
         handle
     }
 
@@ -178,6 +181,7 @@ impl Store {
 
     /// If the store is full, drops what it has not promised to keep.
     pub fn trim(&mut self) {
+        self.news.clear();
         if self.weight < FULL {
             return;
         }

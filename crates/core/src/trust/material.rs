@@ -55,6 +55,7 @@ impl Verifier {
         self.store.withdraw();
         (self.revocations, self.anchors) = (Revocations::default(), 0);
         let losses = self.take_losses();
+        self.store.news.clear();
         let mut loader = Loader {
             verifier: self,
             workers,
@@ -332,6 +333,7 @@ impl<W: Workers> Loader<'_, W> {
             let standing = self.standing(handle);
             let (is_trusted, finding) = (standing.is_trusted(), standing.finding());
             let entry = &mut self.verifier.store[handle];
+            entry.is_proven = is_trusted;
             entry.credential.key.set_anchored(is_trusted);
             if !is_trusted {
                 let id = entry.id();

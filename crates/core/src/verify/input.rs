@@ -1,6 +1,6 @@
 //! From bytes to a signed message, or to the record of something else.
 
-use roadseal_capture::{Found, Frame, UnixTime, locate, locate_datagram};
+use roadseal_capture::{Found, Frame, UnixTime, locate};
 use roadseal_dot2::{Certificate, Content, Message, Signed, Version};
 
 use crate::finding::Finding;
@@ -11,8 +11,6 @@ use crate::{Record, Security, SignatureStatus};
 pub enum Input<'a> {
     /// A secured message with no layer around it, and when it arrived.
     Message(&'a [u8], Option<UnixTime>),
-    /// The payload of a UDP datagram, and when it arrived.
-    Datagram(&'a [u8], UnixTime),
     /// A captured frame.
     Frame(Frame<'a>),
 }
@@ -36,7 +34,6 @@ impl<'a> Input<'a> {
     pub(crate) fn arrival(&self) -> Option<UnixTime> {
         match *self {
             Self::Message(_, time) | Self::Frame(Frame { time, .. }) => time,
-            Self::Datagram(_, time) => Some(time),
         }
     }
 
@@ -44,7 +41,6 @@ impl<'a> Input<'a> {
     pub(crate) fn parse(self) -> Parsed<'a> {
         let (found, bytes, cut) = match self {
             Self::Message(bytes, _) => (Found::Secured(0..bytes.len()), bytes, false),
-            Self::Datagram(bytes, _) => (locate_datagram(bytes), bytes, false),
             Self::Frame(Frame {
                 damage: Some(damage),
                 ..

@@ -106,7 +106,10 @@ impl Judge<'_> {
         if regional_links > 0 {
             notes.add(self.locate(claim.position, signer, regional_links)?);
         }
-        flaw.map_or(Ok(()), |flaw| Err(Finding::Chain(flaw)))?;
+        if let Some(flaw) = flaw {
+            self.set_proven(signer, false);
+            return Err(Finding::Chain(flaw));
+        }
 
         let is_anchored = matches!(top, Top::Anchor(_));
         if let (Some(limits), Some(arrival)) = (limits, claim.arrival) {

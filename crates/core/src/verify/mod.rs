@@ -11,6 +11,7 @@ mod judge;
 mod read;
 mod replay;
 mod resolve;
+mod triage;
 mod verified;
 
 use roadseal_dot2::{Certificate, HashedId8};
@@ -20,6 +21,7 @@ pub use self::input::Input;
 pub use self::judge::Policy;
 pub use self::replay::REPLAYS_KEPT;
 pub use self::resolve::Search;
+pub use self::triage::{Pending, Triage};
 pub use self::verified::Verified;
 
 use self::compute::compute;
@@ -84,6 +86,12 @@ impl Verifier {
     /// What has gone unchecked since the last call.
     pub fn take_losses(&mut self) -> Losses {
         std::mem::take(&mut self.store.losses)
+    }
+
+    /// The certificates that the last batch, or the trust material since, has made known, if they
+    /// have not been taken yet.
+    pub fn take_news(&mut self) -> Vec<HashedId8> {
+        std::mem::take(&mut self.store.news)
     }
 
     /// Remembers a certificate as if a message had carried it.

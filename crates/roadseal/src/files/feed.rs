@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use roadseal_capture::{OpenError, ReadError, Reader};
 
-use super::batch::Batch;
 use super::source::{Kind, Source};
+use crate::batch::Batch;
 
 /// How long a slow stream is given to fill a batch.
 const PATIENCE: Duration = Duration::from_millis(50);

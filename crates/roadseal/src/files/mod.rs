@@ -1,6 +1,5 @@
 //! Verifying files and streams.
 
-mod batch;
 mod event;
 mod feed;
 mod queue;

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicU64;
 
 use roadseal_core::{Input, Search};
 
-use super::batch::Batch;
 use super::feed::{Ending, Feed};
 use super::source::Source;
+use crate::batch::Batch;
 
 /// A batch, which may be empty, and the end of its source if that follows it.
 pub struct Chunk {

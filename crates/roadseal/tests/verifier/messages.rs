@@ -26,12 +26,21 @@ fn position(bytes: &[u8], part: &[u8]) -> usize {
         .unwrap()
 }
 
+const LATER: u64 = roadseal_testkit::time64(roadseal_testkit::START_UNIX_MICROS) + 123;
+
+/// A root's key is found like any other, but a root may not sign CAMs.
+const FROM_A_ROOT: crate::Judgement = (
+    roadseal::SignatureStatus::Valid,
+    roadseal::Verdict::Rejected,
+    Some(roadseal::Reason::PermissionDenied),
+);
+
 #[test]
 fn every_curve_verifies_with_every_form_of_r() {
     for (curve, name) in CURVES {
         let (_, _, car) = ticket(curve);
         for form in [Form::XOnly, Form::Compressed, Form::Uncompressed] {
-            let digest = car.message().r_form(form).psid(37).generation_time(123);
+            let digest = car.message().r_form(form).psid(37).generation_time(LATER);
             let attached = car.message().r_form(form).signer(Signer::Certificate);
             let records = verify(&[
                 digest.sign(),
@@ -50,7 +59,7 @@ fn every_curve_verifies_with_every_form_of_r() {
             );
             assert_eq!(
                 (first.psid(), first.generation_time()),
-                (Some(Psid(37)), Some(Time64(123)))
+                (Some(Psid(37)), Some(Time64(LATER)))
             );
             assert_eq!(
                 (first.signer_kind(), second.signer_kind()),
@@ -149,7 +158,7 @@ fn a_certificate_is_learned_wherever_it_is_carried() {
             root.message().sign(),
             car.message().signer(Signer::Chain).sign()
         ]),
-        [GOOD, GOOD]
+        [FROM_A_ROOT, GOOD]
     );
 }
 
@@ -166,7 +175,7 @@ fn certificates_are_remembered_from_call_to_call() {
         verifier.learn_certificate(root.certificate()).unwrap(),
         HashedId8(root.hashed_id8())
     );
-    assert_eq!(judge(&mut verifier), [GOOD, GOOD]);
+    assert_eq!(judge(&mut verifier), [GOOD, FROM_A_ROOT]);
     let error = verifier
         .learn_certificate(&root.certificate()[..20])
         .unwrap_err();
@@ -229,7 +238,7 @@ fn an_implicit_certificate_under_a_384_bit_issuer_is_unsupported() {
     message[issuer..][..8].copy_from_slice(&wide.hashed_id8());
     assert_eq!(
         judge(&[message, wide.message().signer(Signer::Certificate).sign()]),
-        [UNSUPPORTED, GOOD]
+        [UNSUPPORTED, FROM_A_ROOT]
     );
 }
 

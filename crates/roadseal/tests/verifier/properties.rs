@@ -37,10 +37,9 @@ fn traffic() -> Vec<(Vec<u8>, bool)> {
             Signer::Digest
         };
         let (message, forged) = (
-            cars[i % 12]
-                .message()
-                .signer(signer)
-                .generation_time(i as u64),
+            cars[i % 12].message().signer(signer).generation_time(
+                roadseal_testkit::time64(roadseal_testkit::START_UNIX_MICROS) + i as u64,
+            ),
             i % 7 == 1,
         );
         (

@@ -1,0 +1,198 @@
+//! Runs of the command, with this process as the channel.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, BufRead, BufReader};
+use std::net::UdpSocket;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, SystemTime};
+
+use roadseal::generate::Frame;
+use roadseal::{Backend, UnixTime};
+
+use crate::Result;
+use crate::traffic::{Road, VEHICLES, forge};
+
+/// The honest traffic has the channel to itself for this long, so that its senders are known.
+const CALM: Duration = Duration::from_secs(1);
+
+pub struct Flood {
+    /// Of the two kinds, as they were really sent.
+    pub rates: [f64; 2],
+    pub honest: usize,
+    pub forwarded: usize,
+    /// Those sent after an earlier one from the same sender had been forwarded.
+    pub from_known: usize,
+    /// Of those of them that were forwarded, in order.
+    pub delays: Vec<Duration>,
+    /// MiB, each second.
+    pub memory: Vec<u64>,
+    pub peak_memory: u64,
+    pub summary: String,
+}
+
+/// The delays that the command reports, in order. It fails unless all messages are accepted.
+pub fn quiet(road: &Road, backend: Backend) -> Result<Vec<Duration>> {
+    let frames = road.honest(10)?;
+    let (mut child, socket) = listen(road, backend, &frames, &["--format=csv"])?;
+    let out = child.stdout.take().ok_or("no output")?;
+    let reader = std::thread::spawn(|| io::read_to_string(out));
+    for frame in &frames {
+        std::thread::sleep(until(frame.time));
+        socket.send(&frame.bytes)?;
+    }
+    child.wait()?;
+    let rows = reader.join().map_err(|_| "the reader panicked")??;
+    let accepted = rows.lines().filter(|row| row.contains(",valid,accepted,"));
+    let micros = accepted.map(|row| row.rsplit(',').next().unwrap_or_default().parse());
+    let mut delays = micros
+        .map(|it| it.map(Duration::from_micros))
+        .collect::<std::result::Result<Vec<_>, _>>()?;
+    if delays.len() != frames.len() {
+        return Err(format!("only {} of {} were accepted", delays.len(), frames.len()).into());
+    }
+    delays.sort();
+    Ok(delays)
+}
+
+/// It fails if anything but an honest message is forwarded.
+pub fn flood(
+    road: &Road,
+    self_made: &[Vec<u8>],
+    rates: [f64; 2],
+    seconds: u32,
+    backend: Backend,
+) -> Result<Flood> {
+    let frames = road.honest(seconds + CALM.as_secs() as u32)?;
+    let sink = UdpSocket::bind("127.0.0.1:0")?;
+    let forward = format!("--forward={}", sink.local_addr()?);
+    let (child, socket) = listen(road, backend, &frames, &[&forward])?;
+    sink.set_read_timeout(Some(until(frames[0].time) + 2 * CALM))?;
+    let collector = std::thread::spawn(move || {
+        let (mut buffer, mut heard) = ([0; 2048], Vec::new());
+        while let Ok(len) = sink.recv(&mut buffer) {
+            heard.push((buffer[..len].to_vec(), SystemTime::now()));
+            if heard.len() == 1 {
+                sink.set_read_timeout(Some(2 * CALM))
+                    .expect("a timeout above 0");
+            }
+        }
+        heard
+    });
+
+    std::thread::sleep(until(frames[0].time));
+    let (started, mut sent, mut counts) = (SystemTime::now() + CALM, Vec::new(), [0, 0]);
+    let (mut memory, mut forgery) = (Vec::new(), Vec::new());
+    while let Some(frame) = frames.get(sent.len()) {
+        let elapsed = started.elapsed().unwrap_or_default().as_secs_f64();
+        // The honest traffic keeps its pace, and then whichever flood is further behind its own.
+        let lags = [0, 1].map(|kind| elapsed - counts[kind] as f64 / rates[kind]);
+        if until(frame.time).is_zero() {
+            sent.push(SystemTime::now());
+            socket.send(&frame.bytes)?;
+        } else if lags[0].max(lags[1]) <= 0.0 {
+            std::thread::sleep(until(frame.time));
+        } else if lags[0] > lags[1] {
+            counts[0] += 1;
+            forgery.clone_from(&frames[sent.len() - 1 - counts[0] % VEHICLES].bytes);
+            forge(&mut forgery, counts[0] as u64);
+            socket.send(&forgery)?;
+        } else {
+            counts[1] += 1;
+            socket.send(&self_made[counts[1] % self_made.len()])?;
+        }
+        if elapsed > memory.len() as f64 {
+            memory.push(mebibytes(&child, "VmRSS:")?);
+        }
+    }
+    let (length, peak_memory) = (
+        started.elapsed()?.as_secs_f64(),
+        mebibytes(&child, "VmHWM:")?,
+    );
+    let summary = String::from_utf8(child.wait_with_output()?.stdout)?;
+
+    let heard: HashMap<_, _> = collector
+        .join()
+        .map_err(|_| "the collector panicked")?
+        .into_iter()
+        .collect();
+    let honest: HashSet<_> = frames.iter().map(|frame| &frame.bytes).collect();
+    if !heard.keys().all(|bytes| honest.contains(bytes)) {
+        return Err("a forgery was forwarded".into());
+    }
+    let (mut known_since, mut from_known, mut delays) = (HashMap::new(), 0, Vec::new());
+    for (frame, sent) in frames.iter().zip(sent) {
+        // A vehicle's Ethernet address changes with its certificate.
+        let (sender, heard) = (&frame.bytes[6..12], heard.get(&frame.bytes));
+        if sent >= started && known_since.get(sender).is_some_and(|since| *since < sent) {
+            from_known += 1;
+            delays.extend(heard.and_then(|heard| heard.duration_since(sent).ok()));
+        }
+        if let Some(&heard) = heard {
+            known_since.entry(sender).or_insert(heard);
+        }
+    }
+    delays.sort();
+    let rates = counts.map(|count| count as f64 / length);
+    Ok(Flood {
+        rates,
+        honest: frames.len(),
+        forwarded: heard.len(),
+        from_known,
+        delays,
+        memory,
+        peak_memory,
+        summary,
+    })
+}
+
+/// Starts the command, to stop by itself a second after these frames. Returns a socket to it.
+fn listen(
+    road: &Road,
+    backend: Backend,
+    frames: &[Frame],
+    options: &[&str],
+) -> Result<(Child, UdpSocket)> {
+    if until(frames[0].time) < CALM / 4 {
+        return Err("the traffic could not be signed in time".into());
+    }
+    let seconds = (until(frames[frames.len() - 1].time) + CALM).as_secs_f64();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_roadseal"))
+        .args([
+            "listen",
+            "--udp=127.0.0.1:0",
+            "--threads=1",
+            "--backend",
+            backend.name(),
+        ])
+        .args([
+            format!("--duration={seconds}"),
+            format!("--trust={}", road.trust().display()),
+        ])
+        .args(options)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let mut lines = BufReader::new(child.stderr.take().ok_or("no standard error")?)
+        .lines()
+        .map_while(io::Result::ok);
+    let address =
+        lines.find_map(|line| Some(line.strip_prefix("roadseal: listening on ")?.to_owned()));
+    std::thread::spawn(|| lines.count());
+    let socket = UdpSocket::bind("127.0.0.1:0")?;
+    socket.connect(address.ok_or("the command did not start")?)?;
+    Ok((child, socket))
+}
+
+fn until(time: UnixTime) -> Duration {
+    let nanos = time.as_nanos() - UnixTime::from(SystemTime::now()).as_nanos();
+    Duration::from_nanos(nanos.try_into().unwrap_or(0))
+}
+
+fn mebibytes(child: &Child, field: &str) -> Result<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;
+    let value = status
+        .lines()
+        .find_map(|line| line.strip_prefix(field))
+        .ok_or("the command has ended")?;
+    Ok(value.trim_end_matches("kB").trim().parse::<u64>()? / 1024)
+}

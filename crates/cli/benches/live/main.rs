@@ -1,0 +1,112 @@
+//! `roadseal listen` on loopback, with one verifying thread: in quiet traffic, and under a flood.
+//!
+//! ```text
+//! cargo bench -p roadseal-cli --bench live [-- [BACKEND] [SECONDS]]
+//! ```
+//!
+//! SECONDS is the length of the flood. The default is 20.
+
+mod library;
+mod loopback;
+mod traffic;
+
+use std::time::Duration;
+
+use roadseal::Backend;
+
+use self::traffic::Road;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|it| it != "--bench")
+        .collect();
+    let seconds = arguments
+        .iter()
+        .find_map(|it| it.parse().ok())
+        .unwrap_or(20);
+    let mut backends = Backend::ALL.into_iter().filter(|it| it.is_available());
+    let named = backends
+        .clone()
+        .find(|it| arguments.iter().any(|name| name == it.name()));
+    let backend = named.or_else(|| backends.next()).ok_or("no back end")?;
+    let road = Road::new()?;
+
+    let openssl = library::openssl_seconds()?;
+    for backend in Backend::ALL.into_iter().filter(|it| it.is_available()) {
+        let lone = library::lone_message(&road, backend)?;
+        println!(
+            "A lone message on {backend}: {:.1} µs, {:.2} of OpenSSL's {:.1} µs",
+            lone * 1e6,
+            lone / openssl,
+            openssl * 1e6
+        );
+    }
+
+    println!("\n240 vehicles at 10 Hz for 10 s, on {backend}");
+    let delays = loopback::quiet(&road, backend)?;
+    let within = delays.partition_point(|delay| *delay <= Duration::from_millis(1));
+    println!(
+        "  all {} accepted, {:.2}% within 1 ms of arrival; {}",
+        delays.len(),
+        share(within, delays.len()),
+        quantiles(&delays)
+    );
+
+    let self_made = road.self_made()?;
+    let capacity = library::capacity(&road, &self_made, backend)?;
+    let rates = [capacity[0] / 4.0, capacity[1] * 2.0];
+    println!("\nThe same for {seconds} s under a flood");
+    println!(
+        "  one thread's capacity: {:.0} forgeries a second, or {:.0} self-made certificates",
+        capacity[0], capacity[1]
+    );
+    let flood = loopback::flood(&road, &self_made, rates, seconds, backend)?;
+    println!(
+        "  sent each second: {:.0} forgeries of {:.0} wanted, and {:.0} self-made certificates of {:.0}",
+        flood.rates[0], rates[0], flood.rates[1], rates[1]
+    );
+    let within = flood
+        .delays
+        .partition_point(|delay| *delay <= Duration::from_millis(100));
+    println!(
+        "  of {} honest messages from known senders, {:.3}% were forwarded within 100 ms of being sent; {}",
+        flood.from_known,
+        share(within, flood.from_known),
+        quantiles(&flood.delays)
+    );
+    println!(
+        "  of {} honest messages in all, {:.3}% were forwarded; no forgery was",
+        flood.honest,
+        share(flood.forwarded, flood.honest)
+    );
+    let samples = flood.memory.iter().step_by(flood.memory.len().div_ceil(10));
+    println!(
+        "  resident MiB over time: {:?}; the peak is {}",
+        Vec::from_iter(samples),
+        flood.peak_memory
+    );
+    flood
+        .summary
+        .lines()
+        .filter(|line| line.starts_with("Re"))
+        .for_each(|line| println!("  {line}"));
+    Ok(())
+}
+
+fn share(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole as f64
+}
+
+fn quantiles(sorted: &[Duration]) -> String {
+    let at = |per_mille: usize| sorted[(sorted.len() - 1) * per_mille / 1000];
+    format!(
+        "median {:.0?}, 99% {:.0?}, 99.9% {:.0?}, longest {:.0?}",
+        at(500),
+        at(990),
+        at(999),
+        at(1000)
+    )
+}

@@ -1,0 +1,64 @@
+//! Listening on an interface: one end of a veth pair, in a namespace that ends with the test.
+
+use std::process::Command;
+
+use roadseal_testkit::frame;
+
+use crate::{PATIENT, ROADSEAL, Road, column, rows};
+
+/// The arguments are the listener's. The last frame goes out through the listener's own end, so it
+/// must not be heard. IPv6 is off so that the kernel sends nothing of its own.
+const SCRIPT: &str = r#"
+set -e
+[ ! -d /proc/sys/net/ipv6 ] || echo 1 > /proc/sys/net/ipv6/conf/default/disable_ipv6
+ip link add air type veth peer name radio
+ip link set air up
+ip link set radio up
+"$@" --interface radio --format csv > records.csv 2> errors.txt &
+listener=$!
+until grep -qs 'listening on' errors.txt; do kill -0 $listener; sleep 0.05; done
+python3 -c '
+import socket
+frames = open("frames.hex").read().split()
+for number, frame in enumerate(frames, 1):
+    with socket.socket(socket.AF_PACKET, socket.SOCK_RAW) as end:
+        end.bind(("radio" if number == len(frames) else "air", 0))
+        end.send(bytes.fromhex(frame))
+'
+sleep 0.2
+kill -TERM $listener
+wait $listener || echo $? > status.txt
+"#;
+
+#[test]
+#[ignore = "needs unshare, ip, python3 and leave to make a network namespace"]
+fn frames_that_come_in_on_an_interface_are_verified() {
+    let mut road = Road::new();
+    let frames = [
+        frame::geonetworking(1, &road.cam()),
+        frame::wsmp(1, 36, &road.cam()),
+        frame::geonetworking(1, &road.forgery()),
+        [&[0xff; 12][..], &[0x08, 0x06], &[0; 46]].concat(),
+        frame::geonetworking(1, &road.cam()),
+    ];
+    std::fs::write(road.path("frames.hex"), frames.map(hex::encode).join("\n")).unwrap();
+    let mut command = Command::new("unshare");
+    command
+        .current_dir(road.path(""))
+        .args(["--map-root-user", "--net", "sh", "-c", SCRIPT, "sh"]);
+    let output = command
+        .args([ROADSEAL, "listen", "--trust=pki/trust"])
+        .args(PATIENT)
+        .output()
+        .unwrap();
+    let read = |name| std::fs::read_to_string(road.path(name)).unwrap_or_default();
+    assert!(output.status.success(), "{output:?} {}", read("errors.txt"));
+
+    let rows = rows(&read("records.csv"));
+    assert_eq!(
+        column(&rows, "verdict"),
+        ["accepted", "accepted", "rejected", "unsigned"]
+    );
+    assert_eq!((&*rows[0]["file"], &*read("status.txt")), ("radio", "1\n"));
+    assert!(read("errors.txt").contains("Received 4; the kernel dropped 0"));
+}

@@ -1,0 +1,123 @@
+//! The messages of one rank: a queue for each sender, and the senders in a ring.
+
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use roadseal_dot2::HashedId8;
+
+use super::{Claim, OVERHEAD};
+
+/// The bytes beyond which only senders with less than an equal share of them get in. At twice as
+/// many, nobody does.
+const ROOM: usize = 4 << 20;
+
+pub struct Lane<T> {
+    queues: HashMap<HashedId8, Queue<T>>,
+    /// Each sender that has a queue, the next to be served first. No queue is empty.
+    ring: VecDeque<HashedId8>,
+    len: usize,
+    bytes: usize,
+}
+
+struct Queue<T> {
+    messages: VecDeque<Queued<T>>,
+    bytes: usize,
+}
+
+struct Queued<T> {
+    message: T,
+    arrival: Duration,
+    cost: u32,
+    bytes: usize,
+}
+
+impl<T> Lane<T> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn push(&mut self, message: T, claim: Claim, arrival: Duration) -> Result<(), T> {
+        let bytes = claim.bytes.saturating_add(OVERHEAD);
+        let held = || {
+            self.queues
+                .get(&claim.sender)
+                .map_or(0, |queue| queue.bytes)
+        };
+        if self.bytes.saturating_add(bytes) > 2 * ROOM
+            || self.bytes > ROOM && held() > ROOM / self.ring.len()
+        {
+            return Err(message);
+        }
+        let queue = self.queues.entry(claim.sender).or_insert_with(|| {
+            self.ring.push_back(claim.sender);
+            // Most senders never have a second message waiting.
+            Queue {
+                messages: VecDeque::with_capacity(1),
+                bytes: 0,
+            }
+        });
+        queue.messages.push_back(Queued {
+            message,
+            arrival,
+            cost: claim.cost.max(1),
+            bytes,
+        });
+        queue.bytes += bytes;
+        self.bytes += bytes;
+        self.len += 1;
+        Ok(())
+    }
+
+    /// The next sender's first message that arrived at `oldest` or later, and its cost. The older
+    /// ones on the way there go to `late`.
+    pub fn pop(&mut self, oldest: Duration, late: &mut Vec<T>) -> Option<(T, u64)> {
+        self.expire(oldest, late);
+        let sender = self.ring.pop_front()?;
+        let (queued, has_more) = self.remove_first(sender);
+        self.ring.extend(has_more.then_some(sender));
+        Some((queued.message, queued.cost.into()))
+    }
+
+    /// Moves messages to `late` until the next to be served arrived at `oldest` or later.
+    pub fn expire(&mut self, oldest: Duration, late: &mut Vec<T>) {
+        while let Some(&sender) = self.ring.front()
+            && self.queues[&sender].messages[0].arrival < oldest
+        {
+            let (queued, has_more) = self.remove_first(sender);
+            late.push(queued.message);
+            self.ring.pop_front_if(|_| !has_more);
+        }
+    }
+
+    fn remove_first(&mut self, sender: HashedId8) -> (Queued<T>, bool) {
+        let Entry::Occupied(mut entry) = self.queues.entry(sender) else {
+            unreachable!("a sender in the ring has a queue")
+        };
+        let Queue { messages, bytes } = entry.get_mut();
+        let queued = messages.pop_front().expect("no queue is empty");
+        *bytes -= queued.bytes;
+        self.bytes -= queued.bytes;
+        self.len -= 1;
+        let has_more = !messages.is_empty();
+        if !has_more {
+            entry.remove();
+        } else if messages.capacity() > 4 * messages.len().max(4) {
+            // Or else a flood that moved from name to name would leave a large queue in each.
+            messages.shrink_to(2 * messages.len());
+        }
+        (queued, has_more)
+    }
+}
+
+impl<T> Default for Lane<T> {
+    fn default() -> Self {
+        Self {
+            queues: HashMap::default(),
+            ring: VecDeque::new(),
+            len: 0,
+            bytes: 0,
+        }
+    }
+}

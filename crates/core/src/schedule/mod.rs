@@ -1,0 +1,198 @@
+//! Which messages to verify next, and which to give up, when there is not time for all.
+//!
+//! Time is handed in, as the [`Duration`] since any fixed instant.
+
+mod lane;
+mod waiting;
+
+use std::time::Duration;
+
+use roadseal_dot2::HashedId8;
+
+pub use self::waiting::WaitingRoom;
+
+use self::lane::Lane;
+
+/// How long a turn should take. A message that arrives meanwhile waits about that long.
+const TURN: Duration = Duration::from_millis(1);
+
+/// Each lane's share of the time while all are busy, in 24ths, and the order in which they go. What
+/// one does not use, the others share. Urgency is claimed before anything is verified, so the two
+/// urgent lanes are held to a quarter.
+const SHARES: [u64; 5] = [
+    4,  // urgent, from known senders
+    2,  // urgent, from newcomers
+    15, // known senders
+    2,  // newcomers
+    1,  // strangers
+];
+/// A multiple of every share.
+const STRIDE: u64 = 60;
+
+/// A message's claim on a verifier's time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// In whose name it comes.
+    pub sender: HashedId8,
+    /// What is known of that name.
+    pub rank: Rank,
+    /// Whether it is a warning. That counts for nothing from a [`Rank::Stranger`].
+    pub is_urgent: bool,
+    /// The work that it takes, in any unit that is the same for all. The least is 1.
+    pub cost: u32,
+    /// The memory that it takes while it waits.
+    pub bytes: usize,
+}
+
+impl Claim {
+    /// A claim that is not urgent, and costs 1.
+    pub fn new(sender: HashedId8, rank: Rank, bytes: usize) -> Self {
+        Self {
+            sender,
+            rank,
+            is_urgent: false,
+            cost: 1,
+            bytes,
+        }
+    }
+}
+
+/// What is known of a sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rank {
+    /// A message from it has been accepted. No bad signature in its name takes that away.
+    Known,
+    /// It may prove good: its certificate names a trusted issuer, or comes with its chain.
+    Newcomer,
+    /// Nothing suggests that it could be accepted.
+    Stranger,
+}
+
+/// A queue for messages of any type, which is fair among senders and keeps a deadline.
+///
+/// Urgent messages and known senders get most of the time, and no rank is shut out. Within a rank
+/// the senders take turns, so a flood in one name delays that name alone. It holds at most 40 MiB.
+pub struct Scheduler<T> {
+    deadline: Duration,
+    lanes: [Lane<T>; SHARES.len()],
+    /// How far each lane has drawn on its share, and how far the last one served had.
+    passes: [u64; SHARES.len()],
+    pass: u64,
+    /// Seconds for a unit of cost, as measured.
+    pace: f64,
+    /// When the last turn began, and what it cost.
+    turn: Option<(Duration, u64)>,
+}
+
+/// The messages that leave the queue at one time.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Turn<T> {
+    /// Those to verify now, together.
+    pub due: Vec<T>,
+    /// Those that can no longer meet the deadline.
+    pub late: Vec<T>,
+}
+
+impl<T> Scheduler<T> {
+    /// A queue in which a message has `deadline` from its arrival to its verdict.
+    pub fn new(deadline: Duration) -> Self {
+        Self {
+            deadline,
+            lanes: std::array::from_fn(|_| Lane::default()),
+            passes: [0; SHARES.len()],
+            pass: 0,
+            pace: 10e-6,
+            turn: None,
+        }
+    }
+
+    /// Queues a message.
+    ///
+    /// # Errors
+    ///
+    /// The message comes back if the queue is full and its sender has its share already.
+    pub fn push(&mut self, message: T, claim: Claim, arrival: Duration) -> Result<(), T> {
+        let lane = match (claim.rank, claim.is_urgent) {
+            (Rank::Known, true) => 0,
+            (Rank::Newcomer, true) => 1,
+            (Rank::Known, false) => 2,
+            (Rank::Newcomer, false) => 3,
+            (Rank::Stranger, _) => 4,
+        };
+        // A lane saves up nothing while it is idle.
+        if self.lanes[lane].len() == 0 {
+            self.passes[lane] = self.passes[lane].max(self.pass);
+        }
+        self.lanes[lane].push(message, claim, arrival)
+    }
+
+    /// Takes what is queued, up to about a millisecond's work. It never waits for more.
+    pub fn take(&mut self, now: Duration) -> Turn<T> {
+        let budget = ((TURN.as_secs_f64() / self.pace) as u64).max(1);
+        // A verdict comes at the end of its turn, and the estimate of that can be wrong.
+        let longest = Duration::from_secs_f64(self.pace).max(TURN);
+        let margin = (2 * longest).min(self.deadline / 2);
+        let oldest = now.saturating_sub(self.deadline - margin);
+
+        let (mut turn, mut cost) = (
+            Turn {
+                due: Vec::new(),
+                late: Vec::new(),
+            },
+            0,
+        );
+        self.lanes
+            .iter_mut()
+            .for_each(|lane| lane.expire(oldest, &mut turn.late));
+        while cost < budget {
+            let busy = (0..SHARES.len()).filter(|&lane| self.lanes[lane].len() > 0);
+            let Some(lane) = busy.min_by_key(|&lane| self.passes[lane]) else {
+                break;
+            };
+            if let Some((message, own_cost)) = self.lanes[lane].pop(oldest, &mut turn.late) {
+                self.pass = self.passes[lane];
+                self.passes[lane] += own_cost * STRIDE / SHARES[lane];
+                cost += own_cost;
+                turn.due.push(message);
+            }
+        }
+        // A short turn is mostly overhead, and says little about a full one.
+        self.turn = (cost > 0 && 2 * cost >= budget).then_some((now, cost));
+        turn
+    }
+
+    /// Notes that the last turn's messages have their verdicts. From this it learns how much fits
+    /// in a turn.
+    pub fn done(&mut self, now: Duration) {
+        if let Some((began, cost)) = self.turn.take() {
+            let pace = now.saturating_sub(began).as_secs_f64() / cost as f64;
+            // One turn in which the thread was put to sleep must not shrink the next ones much.
+            self.pace += (pace.clamp(1e-8, 4.0 * self.pace) - self.pace) / 4.0;
+        }
+    }
+
+    /// How many messages are queued.
+    pub fn len(&self) -> usize {
+        self.lanes.iter().map(Lane::len).sum()
+    }
+
+    /// Whether none is.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl<T> std::fmt::Debug for Scheduler<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scheduler")
+            .field("deadline", &self.deadline)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a waiting message takes besides its own bytes.
+const OVERHEAD: usize = 320;

@@ -1,0 +1,178 @@
+//! A first look at a message, without arithmetic, to decide when it is to be verified.
+
+use std::time::Duration;
+
+use roadseal_dot2::{Certificate, Curve, HashedId8, Issuer, Payload, Signed, Signer};
+
+use super::input::Parsed;
+use super::read::heading;
+use super::{Input, Verifier};
+use crate::braking::is_hard_braking;
+use crate::finding::{Finding, Shed};
+use crate::profile::{BSM, DENM};
+use crate::schedule::{Claim, Rank};
+use crate::store::{Credential, Entry, wire_curve};
+use crate::{Record, Security, SignatureStatus};
+
+/// What a first look shows.
+pub enum Triage {
+    /// There is nothing to verify, so this is its record.
+    Done(Record),
+    /// It must wait its turn.
+    Pending(Pending),
+}
+
+/// A message that has not been verified.
+pub struct Pending {
+    /// Its claim on the verifier's time.
+    pub claim: Claim,
+    /// Whether the certificate that it names is yet to come.
+    pub lacks_certificate: bool,
+    /// Where in the input it ends.
+    pub end: usize,
+    record: Record,
+}
+
+impl Pending {
+    /// Its record, if it is given up because its turn would come too late.
+    pub fn late(self, waited: Duration) -> Record {
+        self.shed(waited, Shed::Late)
+    }
+
+    /// Its record, if it finds no room in the queue.
+    pub fn crowded(self, waited: Duration) -> Record {
+        self.shed(waited, Shed::Crowded)
+    }
+
+    /// Its record, if its certificate never comes.
+    pub fn unknown(self) -> Record {
+        let finding = Finding::UnknownDigest {
+            id: self.claim.sender,
+            dropped: false,
+        };
+        Record {
+            signature: SignatureStatus::UnknownSigner,
+            finding,
+            ..self.record
+        }
+    }
+
+    fn shed(self, waited: Duration, cause: Shed) -> Record {
+        let waited = waited.as_micros().try_into().unwrap_or(u64::MAX);
+        Record {
+            signature: SignatureStatus::Unchecked,
+            finding: Finding::Shed { waited, cause },
+            ..self.record
+        }
+    }
+}
+
+impl Verifier {
+    /// Reads an input, and looks its signer up. All that it finds is the sender's own word.
+    pub fn triage(&self, input: Input) -> Triage {
+        let (Input::Message(bytes, _) | Input::Frame(roadseal_capture::Frame { bytes, .. })) =
+            input;
+        match input.parse() {
+            Parsed::Judged(record) => Triage::Done(record),
+            Parsed::Certificate(certificate) => {
+                let id = Credential::hash_of(&certificate).id();
+                Triage::Pending(Pending {
+                    claim: Claim {
+                        cost: link_cost(&certificate),
+                        ..Claim::new(id, Rank::Stranger, bytes.len())
+                    },
+                    lacks_certificate: false,
+                    end: bytes.len(),
+                    record: Record::bare(
+                        Security::Other,
+                        SignatureStatus::None,
+                        Finding::BareCertificate(id, None),
+                    ),
+                })
+            }
+            Parsed::Signed {
+                version,
+                signed,
+                trailer,
+            } => {
+                let (id, attached) = match &signed.signer {
+                    Signer::Digest(id) => (*id, None),
+                    Signer::Certificate(chain) => (
+                        Credential::hash_of(&chain.end_entity()).id(),
+                        Some(chain.end_entity()),
+                    ),
+                    Signer::SelfSigned | Signer::Unsupported(_) => {
+                        return Triage::Done(heading(version, &signed, None));
+                    }
+                };
+                let stored = self.store.find(id).map(|handle| &self.store[handle]);
+                let issuer = match attached.map(|certificate| certificate.issuer) {
+                    Some(Issuer::Digest { id, .. }) => Some(id),
+                    _ => stored.and_then(Entry::issuer),
+                };
+                let rank = match stored {
+                    Some(entry) if entry.is_proven => Rank::Known,
+                    _ if self.could_be_trusted(issuer, &signed) => Rank::Newcomer,
+                    _ => Rank::Stranger,
+                };
+                // A signature on another curve than the key's is refused at no cost.
+                let curve = stored
+                    .and_then(|entry| entry.credential.key.point())
+                    .map(wire_curve);
+                let mut cost = signature_cost(
+                    curve.or(signed.signature.ok().map(|it| it.curve)),
+                    rank == Rank::Known,
+                );
+                if rank != Rank::Known {
+                    signed.for_each_certificate(|certificate| cost += link_cost(&certificate));
+                }
+                let is_urgent = match (signed.psid, signed.payload) {
+                    (Some(BSM), Payload::Data(payload)) => is_hard_braking(payload),
+                    (psid, _) => psid == Some(DENM),
+                };
+                Triage::Pending(Pending {
+                    claim: Claim {
+                        is_urgent,
+                        cost: cost + bytes.len() as u32 / 1024,
+                        ..Claim::new(id, rank, bytes.len())
+                    },
+                    lacks_certificate: stored.is_none()
+                        && attached.is_none()
+                        && signed.unsupported().is_none(),
+                    end: trailer.as_ptr().addr() - bytes.as_ptr().addr(),
+                    record: heading(version, &signed, Some(id)),
+                })
+            }
+        }
+    }
+
+    /// Whether a signer under this issuer stands a chance. With no anchor, all stand the same.
+    fn could_be_trusted(&self, issuer: Option<HashedId8>, signed: &Signed) -> bool {
+        let is_vouched_for = |id| {
+            self.store
+                .find(id)
+                .is_some_and(|it| self.store[it].is_proven)
+        };
+        self.anchors == 0 || issuer.is_some_and(is_vouched_for) || signed.has_other_certificates()
+    }
+}
+
+fn link_cost(certificate: &Certificate) -> u32 {
+    signature_cost(
+        certificate
+            .signature
+            .and_then(Result::ok)
+            .map(|it| it.curve),
+        false,
+    )
+}
+
+/// Roughly, in verifications on P-256 with a table.
+fn signature_cost(curve: Option<Curve>, has_table: bool) -> u32 {
+    match curve {
+        Some(Curve::NistP384) => 80,
+        Some(Curve::BrainpoolP384r1) => 500,
+        _ if has_table => 1,
+        _ => 5,
+    }
+}

@@ -1,0 +1,33 @@
+//! Keeping up with a live channel.
+//!
+//! A [`Receiver`] takes packets as they arrive and gives each its record within a deadline. When
+//! there is not time for all, its [`Scheduler`] chooses. Both are handed the time and do no I/O, so
+//! a simulation can drive them. On Linux a [`Listener`] feeds a receiver from a socket.
+//!
+//! ```
+//! use std::time::Duration;
+//! use roadseal::live::Receiver;
+//! use roadseal::{UnixTime, Verdict, Verifier};
+//!
+//! let mut receiver = Receiver::new(Verifier::builder(), Duration::from_millis(300))?;
+//! let now = UnixTime::new(1_800_000_000, 0);
+//! receiver.receive(b"\x03\x80\x02hi", now);
+//!
+//! let deliveries: Vec<_> = receiver.work(|| now).collect();
+//! assert_eq!(deliveries[0].record.verdict(), Verdict::Unsigned);
+//! # Ok::<(), roadseal::Error>(())
+//! ```
+
+#[cfg(target_os = "linux")]
+mod listener;
+mod monitor;
+mod playback;
+mod receiver;
+
+pub use roadseal_core::schedule::{Claim, Rank, Scheduler, Turn};
+
+#[cfg(target_os = "linux")]
+pub use self::listener::Listener;
+pub use self::monitor::{Activity, Monitor};
+pub use self::playback::{Packet, Playback};
+pub use self::receiver::{Delivery, Receiver};

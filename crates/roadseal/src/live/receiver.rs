@@ -1,0 +1,316 @@
+//! A verifier behind a scheduler.
+
+use std::fmt;
+use std::time::Duration;
+
+use roadseal_capture::Link;
+use roadseal_core::schedule::{Rank, Scheduler, WaitingRoom};
+use roadseal_core::{Input, Pending, Triage};
+use roadseal_ecdsa::Curve;
+
+use crate::{
+    Builder, Error, Frame, Record, Trust, TrustWarning, UnixTime, Verdict, Verifier, Warning,
+};
+
+/// The most tables that are built in one pause, which then takes about a third of a millisecond.
+const TABLES_AT_ONCE: usize = 4;
+/// While there is no idle time, one turn in this many is followed by such a pause.
+const TURNS_PER_PAUSE: u64 = 4;
+
+/// Gives each packet of a live channel its record, within a deadline and in bounded memory.
+///
+/// Every packet that it is given comes back from [`Self::work`] or [`Self::finish`] exactly once.
+pub struct Receiver {
+    verifier: Verifier,
+    scheduler: Scheduler<Queued>,
+    waiting: WaitingRoom<Queued>,
+    ready: Vec<Delivery>,
+    received: u64,
+    turns: u64,
+    /// Whether tables may be waiting to be built.
+    has_chores: bool,
+}
+
+/// A packet's record.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Delivery {
+    /// The packet's place in the order of arrival, from 1.
+    pub number: u64,
+    /// When it arrived.
+    pub arrival: UnixTime,
+    /// How long after that it had its verdict.
+    pub delay: Duration,
+    /// The verdict.
+    pub record: Record,
+    accepted: Option<Vec<u8>>,
+    /// Whether it came in the name of a known sender.
+    pub(super) is_known: bool,
+}
+
+impl Delivery {
+    /// If the message is accepted, the packet up to its end. No signature covers the layers in
+    /// front of the message.
+    pub fn accepted(&self) -> Option<&[u8]> {
+        self.accepted.as_deref()
+    }
+
+    /// The same as a frame of a capture would be described.
+    pub fn frame(&self) -> Frame<'_> {
+        Frame {
+            number: self.number,
+            time: Some(self.arrival),
+            record: &self.record,
+        }
+    }
+}
+
+struct Queued {
+    packet: Stored,
+    pending: Pending,
+}
+
+struct Stored {
+    number: u64,
+    arrival: UnixTime,
+    link: Link,
+    cut: bool,
+    bytes: Vec<u8>,
+}
+
+impl Receiver {
+    /// A receiver with a verifier of these settings. It is [real-time](Builder::realtime), with
+    /// the default limits unless the builder has others.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Builder::build`].
+    pub fn new(builder: Builder, deadline: Duration) -> Result<Self, Error> {
+        let mut verifier = builder.ensure_realtime().build()?;
+        let engine = verifier.core.engine_mut();
+        engine.defer_tables();
+        for curve in [Curve::P256, Curve::BrainpoolP256r1] {
+            engine.prepare(curve, &verifier.threads);
+        }
+        // So that the record of a message that waits in vain is within the deadline too.
+        let patience = deadline - (deadline / 8).min(Duration::from_millis(5));
+        Ok(Self {
+            verifier,
+            scheduler: Scheduler::new(deadline),
+            waiting: WaitingRoom::new(patience),
+            ready: Vec::new(),
+            received: 0,
+            turns: 0,
+            has_chores: false,
+        })
+    }
+
+    /// Replaces the trust material, as [`Verifier::set_trust`] does.
+    #[must_use = "a list that is not used can leave a revoked sender trusted"]
+    pub fn set_trust(&mut self, trust: &Trust) -> Vec<TrustWarning> {
+        self.verifier.set_trust(trust)
+    }
+
+    /// The verifier.
+    pub fn verifier(&self) -> &Verifier {
+        &self.verifier
+    }
+
+    /// Takes in a secured message, bare or inside any layers that a line of hex may have.
+    pub fn receive(&mut self, packet: &[u8], arrival: UnixTime) {
+        self.receive_frame(Link::Unknown, packet, false, arrival);
+    }
+
+    /// Verifies what is due, for about a millisecond at most, and gives out the records that are
+    /// ready. With nothing due, it spends a moment on the tables of the senders it hears often.
+    pub fn work(&mut self, mut clock: impl FnMut() -> UnixTime) -> impl Iterator<Item = Delivery> {
+        let now = clock();
+        for delivery in &mut self.ready {
+            delivery.delay = elapsed(delivery.arrival, now);
+        }
+        self.admit_waiting(now);
+        while let Some(Queued { packet, pending }) = self.waiting.dismiss(instant(now)) {
+            self.deliver(packet, pending.unknown(), false, None, now);
+        }
+        let turn = self.scheduler.take(instant(now));
+        for Queued { packet, pending } in turn.late {
+            let is_known = pending.claim.rank == Rank::Known;
+            let record = pending.late(elapsed(packet.arrival, now));
+            self.deliver(packet, record, is_known, None, now);
+        }
+
+        let Verifier { core, threads } = &mut self.verifier;
+        self.turns += u64::from(!turn.due.is_empty());
+        let is_pause = match turn.due.len() {
+            0 => self.ready.is_empty(),
+            _ => !self.scheduler.is_empty() && self.turns.is_multiple_of(TURNS_PER_PAUSE),
+        };
+        if !turn.due.is_empty() {
+            let records = core.verify(
+                turn.due.len(),
+                |i| turn.due[i].packet.input(),
+                threads,
+                |_| {},
+            );
+            let now = clock();
+            self.scheduler.done(instant(now));
+            self.has_chores = true;
+            for (Queued { packet, pending }, record) in turn.due.into_iter().zip(records) {
+                let end = (record.verdict() == Verdict::Accepted).then_some(pending.end);
+                self.deliver(packet, record, pending.claim.rank == Rank::Known, end, now);
+            }
+            self.admit_waiting(now);
+        }
+        if is_pause && self.has_chores {
+            let Verifier { core, threads } = &mut self.verifier;
+            self.has_chores = core.engine_mut().build_tables(TABLES_AT_ONCE, threads) > 0;
+        }
+        self.ready.drain(..)
+    }
+
+    /// How long [`Self::work`] can wait if nothing arrives. `None` is for ever.
+    pub fn rest(&self, now: UnixTime) -> Option<Duration> {
+        if self.has_chores || !self.scheduler.is_empty() || !self.ready.is_empty() {
+            return Some(Duration::ZERO);
+        }
+        Some(self.waiting.next_due()?.saturating_sub(instant(now)))
+    }
+
+    /// Gives every packet that is left its record, without waiting for more certificates.
+    pub fn finish(&mut self, mut clock: impl FnMut() -> UnixTime) -> Vec<Delivery> {
+        let mut deliveries: Vec<_> = self.work(&mut clock).collect();
+        while !self.scheduler.is_empty() {
+            deliveries.extend(self.work(&mut clock));
+        }
+        let now = clock();
+        while let Some(Queued { packet, pending }) = self.waiting.dismiss(Duration::MAX) {
+            self.deliver(packet, pending.unknown(), false, None, now);
+        }
+        deliveries.append(&mut self.ready);
+        deliveries
+    }
+
+    /// How many packets it has been given.
+    pub fn received(&self) -> u64 {
+        self.received
+    }
+
+    /// How many packets wait for their turns or their certificates.
+    pub fn queued(&self) -> usize {
+        self.scheduler.len() + self.waiting.len()
+    }
+
+    /// What a person should know of the time since the last call.
+    pub fn take_warnings(&mut self) -> impl Iterator<Item = Warning> + use<> {
+        Warning::of_losses(self.verifier.core.take_losses())
+    }
+
+    pub(super) fn receive_frame(&mut self, link: Link, bytes: &[u8], cut: bool, arrival: UnixTime) {
+        self.received += 1;
+        let (number, bytes) = (self.received, bytes.to_vec());
+        self.place(
+            Stored {
+                number,
+                arrival,
+                link,
+                cut,
+                bytes,
+            },
+            arrival,
+        );
+    }
+
+    /// Sends a packet to where its first look says that it belongs.
+    fn place(&mut self, packet: Stored, now: UnixTime) {
+        let pending = match self.verifier.core.triage(packet.input()) {
+            Triage::Done(record) => return self.deliver(packet, record, false, None, now),
+            Triage::Pending(pending) => pending,
+        };
+        let (claim, arrival) = (pending.claim, instant(packet.arrival));
+        if pending.lacks_certificate {
+            self.waiting
+                .push(Queued { packet, pending }, claim, arrival);
+        } else if let Err(Queued { packet, pending }) =
+            self.scheduler
+                .push(Queued { packet, pending }, claim, arrival)
+        {
+            let record = pending.crowded(elapsed(packet.arrival, now));
+            self.deliver(packet, record, claim.rank == Rank::Known, None, now);
+        }
+    }
+
+    fn admit_waiting(&mut self, now: UnixTime) {
+        let news = self.verifier.core.take_news();
+        if !self.waiting.is_empty() {
+            for certificate in news {
+                self.waiting
+                    .admit(certificate)
+                    .into_iter()
+                    .for_each(|queued| self.place(queued.packet, now));
+            }
+        }
+    }
+
+    /// `end` is where the message ends, if it is accepted.
+    fn deliver(
+        &mut self,
+        mut packet: Stored,
+        record: Record,
+        is_known: bool,
+        end: Option<usize>,
+        now: UnixTime,
+    ) {
+        self.ready.push(Delivery {
+            number: packet.number,
+            arrival: packet.arrival,
+            delay: elapsed(packet.arrival, now),
+            record,
+            accepted: end.map(|end| {
+                packet.bytes.truncate(end);
+                packet.bytes
+            }),
+            is_known: is_known || end.is_some(),
+        });
+    }
+}
+
+impl Stored {
+    fn input(&self) -> Input<'_> {
+        let Self {
+            number,
+            arrival,
+            link,
+            cut,
+            ref bytes,
+        } = *self;
+        Input::Frame(roadseal_capture::Frame {
+            number,
+            time: Some(arrival),
+            link,
+            bytes,
+            cut,
+            damage: None,
+        })
+    }
+}
+
+impl fmt::Debug for Receiver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Receiver")
+            .field("received", &self.received)
+            .field("queued", &self.queued())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The time as the scheduler counts it.
+fn instant(time: UnixTime) -> Duration {
+    Duration::new(
+        time.seconds().abs_diff(UnixTime::MIN.seconds()),
+        time.subsec_nanos(),
+    )
+}
+
+pub(super) fn elapsed(from: UnixTime, to: UnixTime) -> Duration {
+    instant(to).saturating_sub(instant(from))
+}

@@ -1,0 +1,258 @@
+//! The receiver, on messages from an independent writer.
+
+use std::num::NonZero;
+use std::time::Duration;
+
+use roadseal::live::{Delivery, Monitor, Receiver};
+use roadseal::{HashedId8, Reason, SignatureStatus, Trust, UnixTime, Verdict, Verifier};
+use roadseal_testkit::{
+    Curve, Identity, MessageBuilder, Pki, START_UNIX_MICROS, Signer, frame, time64,
+};
+
+struct Road {
+    pki: Pki,
+    root: Identity,
+    receiver: Receiver,
+}
+
+impl Road {
+    fn new() -> Self {
+        let mut pki = Pki::new(5);
+        let root = pki.root(Curve::NistP256).build();
+        let builder = Verifier::builder().threads(NonZero::<usize>::MIN);
+        let mut receiver = Receiver::new(builder, Duration::from_millis(300)).unwrap();
+        let mut trust = Trust::new();
+        trust.add_bytes("root", root.certificate()).unwrap();
+        assert_eq!(receiver.set_trust(&trust), []);
+        Self {
+            pki,
+            root,
+            receiver,
+        }
+    }
+
+    fn car(&mut self) -> Identity {
+        self.pki.ticket(&self.root, Curve::NistP256).build()
+    }
+
+    fn known_car(&mut self) -> Identity {
+        let car = self.car();
+        self.receiver
+            .receive(&cam(&car, 0).signer(Signer::Certificate).sign(), at(0));
+        assert_eq!(self.settle(0)[0].record.verdict(), Verdict::Accepted);
+        car
+    }
+
+    /// Works, with the clock standing still, until there is nothing to do but wait.
+    fn settle(&mut self, millis: u64) -> Vec<Delivery> {
+        let mut deliveries = Vec::new();
+        while self.receiver.rest(at(millis)) == Some(Duration::ZERO) {
+            deliveries.extend(self.receiver.work(|| at(millis)));
+        }
+        deliveries
+    }
+}
+
+fn at(millis: u64) -> UnixTime {
+    UnixTime::new(0, (START_UNIX_MICROS + millis * 1000) * 1000)
+}
+
+/// Each `number` gives another content.
+fn cam(car: &Identity, number: u64) -> MessageBuilder<'_> {
+    car.message()
+        .generation_time(time64(START_UNIX_MICROS) + number)
+}
+
+fn outline(deliveries: &[Delivery]) -> Vec<(u64, Option<Reason>, u128)> {
+    deliveries
+        .iter()
+        .map(|it| (it.number, it.record.reason(), it.delay.as_millis()))
+        .collect()
+}
+
+#[test]
+fn a_digest_waits_for_its_certificate_but_not_past_the_deadline() {
+    let mut road = Road::new();
+    let (car, never) = (road.car(), road.car());
+    for message in [cam(&car, 1), cam(&never, 1), cam(&car, 2)] {
+        road.receiver.receive(&message.sign(), at(0));
+    }
+    assert_eq!(outline(&road.settle(100)), []);
+    road.receiver
+        .receive(&cam(&car, 3).signer(Signer::Certificate).sign(), at(200));
+    assert_eq!(
+        outline(&road.settle(200)),
+        [(4, None, 0), (1, None, 200), (3, None, 200)]
+    );
+
+    assert_eq!(road.receiver.rest(at(200)), Some(Duration::from_millis(95)));
+    assert_eq!(outline(&road.settle(294)), []);
+    assert_eq!(
+        outline(&road.settle(295)),
+        [(2, Some(Reason::UnknownSigner), 295)]
+    );
+    assert_eq!(
+        (road.receiver.queued(), road.receiver.rest(at(295))),
+        (0, None)
+    );
+}
+
+#[test]
+fn what_has_waited_too_long_is_shed_with_its_header() {
+    let mut road = Road::new();
+    let car = road.known_car();
+    road.receiver.receive(&cam(&car, 1).sign(), at(0));
+    road.receiver.receive(&cam(&car, 2).sign(), at(5));
+    let deliveries = road.settle(300);
+    assert_eq!(
+        outline(&deliveries),
+        [(2, Some(Reason::DeadlineMissed), 300), (3, None, 295)]
+    );
+    let shed = &deliveries[0].record;
+    assert_eq!(
+        (
+            shed.verdict(),
+            shed.signature(),
+            shed.signer_id(),
+            deliveries[0].accepted()
+        ),
+        (
+            Verdict::Unverifiable,
+            SignatureStatus::Unchecked,
+            Some(HashedId8(car.hashed_id8())),
+            None
+        )
+    );
+}
+
+#[test]
+fn a_denm_or_a_hard_braking_bsm_goes_first_and_then_known_senders() {
+    let mut road = Road::new();
+    let (car, newcomer) = (road.known_car(), road.car());
+    let rogue = road.pki.root(Curve::NistP256).build();
+    let rogue = road.pki.ticket(&rogue, Curve::NistP256).build();
+    // A BSM whose core data is all zeros reports a deceleration of 20 m/s².
+    let mut braking = vec![0; 40];
+    braking[..3].copy_from_slice(&[0, 20, 37]);
+    let urgent = [
+        cam(&car, 3).psid(37),
+        cam(&car, 4).psid(32).payload(&braking),
+    ];
+    for warning in urgent {
+        let mut road = Road::new();
+        road.known_car();
+        let others =
+            [cam(&rogue, 1).psid(37), cam(&newcomer, 1)].map(|it| it.signer(Signer::Certificate));
+        for message in others.iter().chain([&cam(&car, 2).psid(32), &warning]) {
+            road.receiver.receive(&message.sign(), at(0));
+        }
+        let order: Vec<_> = road.settle(0).iter().map(|it| it.number).collect();
+        assert_eq!(order[..2], [5, 4]);
+    }
+}
+
+#[test]
+fn forgeries_in_a_senders_name_are_reported_and_do_not_block_it() {
+    let (mut road, mut monitor) = (Road::new(), Monitor::default());
+    let (victim, other) = (road.known_car(), road.known_car());
+    let forgery = cam(&victim, 1).forge();
+    (0..300).for_each(|_| road.receiver.receive(&forgery, at(0)));
+    for number in 1..=10 {
+        road.receiver.receive(&cam(&victim, number).sign(), at(0));
+        road.receiver.receive(&cam(&other, number).sign(), at(0));
+    }
+    let deliveries = road.settle(4);
+    let is_from_other =
+        |it: &Delivery| it.record.signer_id() == Some(HashedId8(other.hashed_id8()));
+    assert_eq!(
+        deliveries.iter().rposition(is_from_other),
+        Some(19),
+        "the two take turns"
+    );
+    assert_eq!(
+        deliveries
+            .iter()
+            .filter(|it| it.accepted().is_some())
+            .count(),
+        20
+    );
+
+    deliveries
+        .iter()
+        .for_each(|delivery| monitor.note(delivery));
+    monitor.update(Duration::from_secs(2));
+    let of = |car: &Identity| {
+        monitor
+            .senders()
+            .find(|(id, _)| id.0 == car.hashed_id8())
+            .unwrap()
+            .1
+    };
+    let figures = [monitor.overall(), of(&victim), of(&other)]
+        .map(|it| (it.rate, it.fault_rate, it.faults, it.delay.as_millis()));
+    assert_eq!(
+        figures,
+        [
+            (160.0, 300.0 / 320.0, 300, 4),
+            (155.0, 300.0 / 310.0, 300, 4),
+            (5.0, 0.0, 0, 4)
+        ]
+    );
+}
+
+#[test]
+fn only_an_accepted_message_is_given_out_and_nothing_that_trails_it() {
+    let mut road = Road::new();
+    let car = road.known_car();
+    let (good, bad) = (
+        frame::geonetworking(1, &cam(&car, 1).sign()),
+        cam(&car, 2).forge(),
+    );
+    for packet in [&[&good[..], &bad].concat(), &bad, &good] {
+        road.receiver.receive(packet, at(0));
+    }
+    let deliveries = road.settle(0);
+    assert_eq!(
+        Vec::from_iter(deliveries.iter().map(Delivery::accepted)),
+        [Some(&good[..]), None, None]
+    );
+    assert_eq!(deliveries[2].record.reason(), Some(Reason::Replay));
+}
+
+#[test]
+fn every_packet_comes_back_once_however_many_come() {
+    let mut road = Road::new();
+    let (car, unknown) = (road.known_car(), road.car());
+    let large = |car| cam(car, 1).payload(&[0; 30_000]).sign();
+    let kinds = [
+        large(&car),
+        large(&unknown),
+        car.certificate().to_vec(),
+        b"noise".to_vec(),
+        vec![],
+    ];
+    let mut deliveries = Vec::new();
+    for i in 0..3000 {
+        road.receiver.receive(&kinds[i % kinds.len()], at(0));
+    }
+    deliveries.extend(road.receiver.work(|| at(299)));
+    deliveries.extend(road.receiver.finish(|| at(299)));
+    let mut numbers: Vec<_> = deliveries.iter().map(|it| it.number).collect();
+    numbers.sort();
+    assert!(numbers.into_iter().eq(2..=3001) && road.receiver.queued() == 0);
+    assert!(deliveries.iter().any(|it| {
+        it.record
+            .detail()
+            .to_string()
+            .ends_with("the queue was full")
+    }));
+}
+
+#[test]
+fn new_trust_material_takes_effect_at_once() {
+    let mut road = Road::new();
+    let car = road.known_car();
+    assert_eq!(road.receiver.set_trust(&Trust::new()), []);
+    road.receiver.receive(&cam(&car, 1).sign(), at(0));
+    assert_eq!(road.settle(0)[0].record.verdict(), Verdict::Untrusted);
+}

@@ -1,0 +1,224 @@
+//! The real scheduler in front of a verifier that takes 10 µs for each unit of cost.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use roadseal::HashedId8;
+use roadseal::live::{Claim, Rank, Scheduler};
+
+const DEADLINE: Duration = Duration::from_millis(300);
+/// Messages a second, at a cost of 1.
+const CAPACITY: u64 = 100_000;
+const SECONDS: u64 = 2;
+
+/// Messages at a steady rate, in the names of some senders in turn.
+#[derive(Clone, Copy)]
+struct Stream {
+    name: &'static str,
+    rate: u64,
+    senders: (u64, u64),
+    rank: Rank,
+    is_urgent: bool,
+    cost: u32,
+}
+
+const HONEST: Stream = Stream {
+    name: "honest",
+    rate: 2400,
+    senders: (0, 240),
+    rank: Rank::Known,
+    is_urgent: false,
+    cost: 1,
+};
+const FLOOD: Stream = Stream {
+    name: "flood",
+    rate: 2 * CAPACITY,
+    senders: (1000, u64::MAX / 2),
+    rank: Rank::Stranger,
+    ..HONEST
+};
+
+#[derive(Default, Debug)]
+struct Fate {
+    served: u64,
+    shed: u64,
+    longest: Duration,
+}
+
+fn claim(sender: u64, rank: Rank) -> Claim {
+    Claim::new(HashedId8(sender.to_be_bytes()), rank, 200)
+}
+
+fn simulate(streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
+    let mut arrivals = Vec::new();
+    for stream in streams {
+        for i in 0..stream.rate * SECONDS {
+            let mut claim = claim(stream.senders.0 + i % stream.senders.1, stream.rank);
+            (claim.is_urgent, claim.cost) = (stream.is_urgent, stream.cost);
+            arrivals.push((
+                Duration::from_nanos(i * 1_000_000_000 / stream.rate),
+                stream.name,
+                claim,
+            ));
+        }
+    }
+    arrivals.sort_by_key(|(time, ..)| *time);
+
+    let mut fates = BTreeMap::<_, Fate>::new();
+    let (mut scheduler, mut now) = (Scheduler::new(DEADLINE), Duration::ZERO);
+    let mut arrivals = arrivals.into_iter().peekable();
+    while arrivals.peek().is_some() || !scheduler.is_empty() {
+        if scheduler.is_empty() {
+            now = now.max(arrivals.peek().unwrap().0);
+        }
+        while let Some(message @ (time, name, claim)) = arrivals.next_if(|(time, ..)| *time <= now)
+        {
+            fates.entry(name).or_default().shed +=
+                u64::from(scheduler.push(message, claim, time).is_err());
+        }
+        let turn = scheduler.take(now);
+        let cost: u32 = turn.due.iter().map(|(.., claim)| claim.cost).sum();
+        now += Duration::from_secs(1) / CAPACITY as u32 * cost;
+        scheduler.done(now);
+        turn.late
+            .iter()
+            .for_each(|(_, name, _)| fates.get_mut(name).unwrap().shed += 1);
+        for (time, name, _) in turn.due {
+            let fate = fates.get_mut(name).unwrap();
+            (fate.served, fate.longest) = (fate.served + 1, fate.longest.max(now - time));
+        }
+    }
+    for stream in streams {
+        let fate = &fates[stream.name];
+        assert_eq!(
+            fate.served + fate.shed,
+            stream.rate * SECONDS,
+            "{} is not accounted for",
+            stream.name
+        );
+        assert!(fate.longest <= DEADLINE, "{}: {fate:?}", stream.name);
+    }
+    fates
+}
+
+#[track_caller]
+fn assert_prompt(fate: &Fate, millis: u64) {
+    assert!(
+        fate.shed == 0 && fate.longest <= Duration::from_millis(millis),
+        "{fate:?}"
+    );
+}
+
+#[test]
+fn a_lone_message_is_not_kept_waiting_for_company() {
+    assert_eq!(
+        simulate(&[HONEST])["honest"].longest,
+        Duration::from_micros(10)
+    );
+}
+
+#[test]
+fn known_senders_go_before_a_flood_of_strangers_which_gets_the_rest() {
+    let forged = Stream {
+        name: "forged",
+        rate: CAPACITY / 4,
+        ..HONEST
+    };
+    let fates = simulate(&[HONEST, forged, FLOOD]);
+    assert_prompt(&fates["honest"], 3);
+    assert!(
+        fates["flood"].served > CAPACITY * SECONDS * 7 / 10,
+        "{fates:?}"
+    );
+}
+
+#[test]
+fn a_flood_in_one_name_delays_that_sender_alone() {
+    let victim = Stream {
+        name: "victim",
+        senders: (500, 1),
+        rank: Rank::Known,
+        ..FLOOD
+    };
+    let newcomers = Stream {
+        name: "newcomers",
+        rate: 100,
+        rank: Rank::Newcomer,
+        cost: 10,
+        ..FLOOD
+    };
+    let fates = simulate(&[HONEST, victim, newcomers]);
+    assert_prompt(&fates["honest"], 3);
+    assert_prompt(&fates["newcomers"], 3);
+    assert!(fates["victim"].shed > CAPACITY, "{fates:?}");
+}
+
+#[test]
+fn urgent_messages_go_first_while_all_else_is_overloaded() {
+    let crowd = Stream {
+        name: "crowd",
+        rate: 2 * CAPACITY,
+        ..HONEST
+    };
+    let warnings = Stream {
+        name: "warnings",
+        rate: 500,
+        is_urgent: true,
+        ..HONEST
+    };
+    let fates = simulate(&[crowd, warnings, FLOOD]);
+    assert_prompt(&fates["warnings"], 3);
+    assert!(
+        fates["crowd"].shed > 0 && fates["crowd"].served > 10 * fates["flood"].served,
+        "{fates:?}"
+    );
+    assert!(fates["flood"].served > 0, "nobody is shut out");
+}
+
+#[test]
+fn a_claim_of_urgency_gets_a_quarter_of_the_time_at_most() {
+    let busy = Stream {
+        rate: CAPACITY * 7 / 10,
+        ..HONEST
+    };
+    let known = Stream {
+        name: "known",
+        rate: CAPACITY,
+        is_urgent: true,
+        ..HONEST
+    };
+    let new = Stream {
+        name: "new",
+        rank: Rank::Newcomer,
+        is_urgent: true,
+        ..FLOOD
+    };
+    assert_prompt(&simulate(&[busy, known, new])["honest"], 5);
+}
+
+#[test]
+fn costly_messages_get_no_more_time_than_cheap_ones() {
+    let costly = Stream {
+        rate: 2000,
+        cost: 500,
+        ..FLOOD
+    };
+    assert_prompt(&simulate(&[HONEST, costly])["honest"], 7);
+}
+
+#[test]
+fn the_queue_is_bounded_and_keeps_room_for_the_modest() {
+    let mut scheduler = Scheduler::new(DEADLINE);
+    let mut offer = |sender| {
+        scheduler
+            .push((), claim(sender, Rank::Known), Duration::ZERO)
+            .is_ok()
+    };
+    let from_one = (0..100_000).filter(|_| offer(0)).count();
+    assert!(offer(1), "another sender still gets in");
+    let from_many = (2..100_000).filter(|&sender| offer(sender)).count();
+    assert!(
+        from_one > 1000 && (from_one + from_many) * 200 < 8 << 20,
+        "{from_one} {from_many}"
+    );
+}

@@ -1,0 +1,208 @@
+//! Receives packets on Linux in batches, with their arrival times and a count of those dropped.
+//!
+//! These are the few calls into the C library that `socket2` does not make. On other systems the
+//! crate is empty.
+
+#![cfg(target_os = "linux")]
+#![allow(unsafe_code)]
+
+use std::ffi::CString;
+use std::io;
+use std::net::SocketAddr;
+use std::os::fd::AsRawFd;
+use std::time::{Duration, SystemTime};
+
+use socket2::{Domain, SockAddr, SockAddrStorage, SockFilter, Type};
+
+/// The most packets that one call takes.
+const BATCH: usize = 64;
+/// Room for any UDP datagram. Memory that no packet reaches is never touched.
+const PACKET_BYTES: usize = 1 << 16;
+/// The queue that is asked of the kernel, which grants no more than `net.core.rmem_max`.
+const QUEUE_BYTES: usize = 8 << 20;
+
+/// A socket that only receives.
+pub struct Socket {
+    socket: socket2::Socket,
+    buffer: Vec<u8>,
+}
+
+/// A packet, borrowed from its socket.
+pub struct Packet<'a> {
+    /// A datagram's payload, or a whole frame.
+    pub bytes: &'a [u8],
+    /// Whether its end did not fit.
+    pub cut: bool,
+    /// When the kernel got it.
+    pub arrival: SystemTime,
+}
+
+/// The one control message that is asked for.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Stamp {
+    header: libc::cmsghdr,
+    time: libc::timespec,
+}
+
+impl Socket {
+    /// Binds to a UDP address.
+    pub fn udp(address: SocketAddr) -> io::Result<Self> {
+        let socket = socket2::Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+        if address.is_ipv6() {
+            socket.set_only_v6(true)?;
+        }
+        Self::bind(socket, &address.into())
+    }
+
+    /// Binds to a network interface, for every frame that comes in on it. Also returns the
+    /// interface's `ARPHRD` type.
+    pub fn interface(name: &str) -> io::Result<(Self, u16)> {
+        let name = CString::new(name)?;
+        // SAFETY: `name` ends in a zero byte and outlives the call.
+        let index = unsafe { libc::if_nametoindex(name.as_ptr()) };
+        if index == 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let mut storage = SockAddrStorage::zeroed();
+        // SAFETY: `sockaddr_ll` is a socket address, for which the storage has room.
+        let link = unsafe { storage.view_as::<libc::sockaddr_ll>() };
+        link.sll_family = libc::AF_PACKET as u16;
+        link.sll_protocol = (libc::ETH_P_ALL as u16).to_be();
+        link.sll_ifindex = index.cast_signed();
+        // SAFETY: the storage holds an address of this family and length.
+        let address = unsafe { SockAddr::new(storage, size_of::<libc::sockaddr_ll>() as _) };
+
+        // With no protocol it receives nothing until it is bound, so nothing from elsewhere.
+        let socket = socket2::Socket::new(Domain::PACKET, Type::RAW, None)?;
+        enable(&socket, libc::SOL_PACKET, libc::PACKET_IGNORE_OUTGOING)?;
+        let this = Self::bind(socket, &address)?;
+        let mut bound = this.socket.local_addr()?.as_storage();
+        // SAFETY: the address of a packet socket is a `sockaddr_ll`.
+        let hardware = unsafe { bound.view_as::<libc::sockaddr_ll>() }.sll_hatype;
+        Ok((this, hardware))
+    }
+
+    /// The UDP address that it is bound to.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.socket.local_addr().ok()?.as_socket()
+    }
+
+    /// Sets how long [`Self::receive`] waits for a first packet. With `None` it does not wait.
+    pub fn set_patience(&self, patience: Option<Duration>) -> io::Result<()> {
+        self.socket.set_nonblocking(patience.is_none())?;
+        self.socket.set_read_timeout(patience)
+    }
+
+    /// Waits for a packet, and takes those that are queued behind it too. It gives none if the
+    /// wait ends first.
+    pub fn receive(&mut self) -> io::Result<impl ExactSizeIterator<Item = Packet<'_>>> {
+        // SAFETY: these C structures hold only numbers and pointers, for which zero is a value.
+        let (mut headers, mut parts, mut stamps): (
+            [libc::mmsghdr; BATCH],
+            [libc::iovec; BATCH],
+            [Stamp; BATCH],
+        ) = unsafe { std::mem::zeroed() };
+        let places = self
+            .buffer
+            .chunks_mut(PACKET_BYTES)
+            .zip(&mut parts)
+            .zip(&mut stamps);
+        for (header, ((place, part), stamp)) in headers.iter_mut().zip(places) {
+            (part.iov_base, part.iov_len) = (place.as_mut_ptr().cast(), place.len());
+            (header.msg_hdr.msg_iov, header.msg_hdr.msg_iovlen) = (part, 1);
+            header.msg_hdr.msg_control = std::ptr::from_mut(stamp).cast();
+            header.msg_hdr.msg_controllen = size_of::<Stamp>() as _;
+        }
+        let (fd, flags) = (self.socket.as_raw_fd(), libc::MSG_WAITFORONE as _);
+        // SAFETY: there are `BATCH` headers. Each points to memory of its own, of the sizes that it
+        // gives, which outlives the call.
+        let count = unsafe {
+            libc::recvmmsg(
+                fd,
+                headers.as_mut_ptr(),
+                BATCH as _,
+                flags,
+                std::ptr::null_mut(),
+            )
+        };
+        let count = usize::try_from(count).or_else(|_| match io::Error::last_os_error() {
+            // An interface that is down may come up again.
+            error
+                if matches!(
+                    error.raw_os_error(),
+                    Some(libc::EAGAIN | libc::EINTR | libc::ENETDOWN)
+                ) =>
+            {
+                Ok(0)
+            }
+            error => Err(error),
+        })?;
+        let packets = self
+            .buffer
+            .chunks(PACKET_BYTES)
+            .zip(headers)
+            .zip(stamps)
+            .take(count);
+        Ok(packets.map(|((place, header), stamp)| Packet {
+            bytes: &place[..place.len().min(header.msg_len as usize)],
+            cut: header.msg_hdr.msg_flags & libc::MSG_TRUNC != 0,
+            arrival: stamp.time().unwrap_or_else(SystemTime::now),
+        }))
+    }
+
+    /// How many packets the kernel has dropped, modulo 2³².
+    pub fn drops(&self) -> io::Result<u32> {
+        let mut counts = [0_u32; libc::SK_MEMINFO_DROPS as usize + 1];
+        let mut size = size_of_val(&counts) as libc::socklen_t;
+        let (fd, place) = (self.socket.as_raw_fd(), counts.as_mut_ptr().cast());
+        // SAFETY: `place` has room for `size` bytes, and any bytes are valid there.
+        check(unsafe {
+            libc::getsockopt(fd, libc::SOL_SOCKET, libc::SO_MEMINFO, place, &raw mut size)
+        })?;
+        Ok(counts[libc::SK_MEMINFO_DROPS as usize])
+    }
+
+    /// Lets no more packets in. Those that are queued can still be received.
+    pub fn close_gate(&self) -> io::Result<()> {
+        let refuse = SockFilter::new((libc::BPF_RET | libc::BPF_K) as u16, 0, 0, 0);
+        self.socket.attach_filter(&[refuse])
+    }
+
+    fn bind(socket: socket2::Socket, address: &SockAddr) -> io::Result<Self> {
+        socket.set_recv_buffer_size(QUEUE_BYTES)?;
+        enable(&socket, libc::SOL_SOCKET, libc::SO_TIMESTAMPNS)?;
+        socket.bind(address)?;
+        Ok(Self {
+            socket,
+            buffer: vec![0; BATCH * PACKET_BYTES],
+        })
+    }
+}
+
+impl Stamp {
+    fn time(&self) -> Option<SystemTime> {
+        let kind = (self.header.cmsg_level, self.header.cmsg_type);
+        let since_1970 = Duration::new(
+            self.time.tv_sec.try_into().ok()?,
+            self.time.tv_nsec.try_into().ok()?,
+        );
+        (kind == (libc::SOL_SOCKET, libc::SCM_TIMESTAMPNS))
+            .then(|| SystemTime::UNIX_EPOCH + since_1970)
+    }
+}
+
+fn enable(socket: &socket2::Socket, level: libc::c_int, option: libc::c_int) -> io::Result<()> {
+    let on: libc::c_int = 1;
+    let (value, size) = ((&raw const on).cast(), size_of_val(&on) as libc::socklen_t);
+    // SAFETY: `value` points to `size` bytes that outlive the call.
+    check(unsafe { libc::setsockopt(socket.as_raw_fd(), level, option, value, size) })
+}
+
+fn check(status: libc::c_int) -> io::Result<()> {
+    if status == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
+}
