@@ -27,7 +27,7 @@ fn main() -> Result<()> {
         .iter()
         .find_map(|it| it.parse().ok())
         .unwrap_or(20);
-    let mut backends = Backend::ALL.into_iter().filter(|it| it.is_available());
+    let mut backends = Backend::ALL.iter().copied().filter(|it| it.is_available());
     let named = backends
         .clone()
         .find(|it| arguments.iter().any(|name| name == it.name()));
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
     let road = Road::new()?;
 
     let openssl = library::openssl_seconds()?;
-    for backend in Backend::ALL.into_iter().filter(|it| it.is_available()) {
+    for backend in Backend::ALL.iter().copied().filter(|it| it.is_available()) {
         let lone = library::lone_message(&road, backend)?;
         println!(
             "A lone message on {backend}: {:.1} µs, {:.2} of OpenSSL's {:.1} µs",

@@ -9,16 +9,15 @@ use roadseal_dot2::HashedId8;
 
 use super::{Claim, OVERHEAD};
 
-/// The bytes beyond which only senders with less than an equal share of them get in. At twice as
-/// many, nobody does.
-const ROOM: usize = 4 << 20;
-
 pub struct Lane<T> {
     queues: HashMap<HashedId8, Queue<T>>,
     /// Each sender that has a queue, the next to be served first. No queue is empty.
     ring: VecDeque<HashedId8>,
     len: usize,
     bytes: usize,
+    /// The bytes beyond which only senders with less than an equal share of them get in. At twice
+    /// as many, nobody does.
+    room: usize,
 }
 
 struct Queue<T> {
@@ -34,6 +33,16 @@ struct Queued<T> {
 }
 
 impl<T> Lane<T> {
+    pub fn new(room: usize) -> Self {
+        Self {
+            queues: HashMap::default(),
+            ring: VecDeque::new(),
+            len: 0,
+            bytes: 0,
+            room,
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -45,8 +54,8 @@ impl<T> Lane<T> {
                 .get(&claim.sender)
                 .map_or(0, |queue| queue.bytes)
         };
-        if self.bytes.saturating_add(bytes) > 2 * ROOM
-            || self.bytes > ROOM && held() > ROOM / self.ring.len()
+        if self.bytes.saturating_add(bytes) > 2 * self.room
+            || self.bytes > self.room && held() > self.room / self.ring.len()
         {
             return Err(message);
         }
@@ -70,14 +79,18 @@ impl<T> Lane<T> {
         Ok(())
     }
 
-    /// The next sender's first message that arrived at `oldest` or later, and its cost. The older
-    /// ones on the way there go to `late`.
-    pub fn pop(&mut self, oldest: Duration, late: &mut Vec<T>) -> Option<(T, u64)> {
-        self.expire(oldest, late);
-        let sender = self.ring.pop_front()?;
+    /// The arrival and the cost of the next message. There must be one.
+    pub fn peek(&self) -> (Duration, u64) {
+        let next = &self.queues[&self.ring[0]].messages[0];
+        (next.arrival, next.cost.into())
+    }
+
+    /// Takes that message, and sends its sender to the back.
+    pub fn pop(&mut self) -> T {
+        let sender = self.ring.pop_front().expect("the lane is not empty");
         let (queued, has_more) = self.remove_first(sender);
         self.ring.extend(has_more.then_some(sender));
-        Some((queued.message, queued.cost.into()))
+        queued.message
     }
 
     /// Moves messages to `late` until the next to be served arrived at `oldest` or later.
@@ -108,16 +121,5 @@ impl<T> Lane<T> {
             messages.shrink_to(2 * messages.len());
         }
         (queued, has_more)
-    }
-}
-
-impl<T> Default for Lane<T> {
-    fn default() -> Self {
-        Self {
-            queues: HashMap::default(),
-            ring: VecDeque::new(),
-            len: 0,
-            bytes: 0,
-        }
     }
 }

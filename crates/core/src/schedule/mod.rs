@@ -16,15 +16,15 @@ use self::lane::Lane;
 /// How long a turn should take. A message that arrives meanwhile waits about that long.
 const TURN: Duration = Duration::from_millis(1);
 
-/// Each lane's share of the time while all are busy, in 24ths, and the order in which they go. What
-/// one does not use, the others share. Urgency is claimed before anything is verified, so the two
-/// urgent lanes are held to a quarter.
-const SHARES: [u64; 5] = [
-    4,  // urgent, from known senders
-    2,  // urgent, from newcomers
-    15, // known senders
-    2,  // newcomers
-    1,  // strangers
+/// The lanes, in the order in which they go: each one's share of the time while all are busy, in
+/// 24ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
+/// before anything is verified, so the two urgent lanes are held to a quarter.
+const LANES: [(u64, usize); 5] = [
+    (4, 2),   // urgent, from known senders
+    (2, 2),   // urgent, from newcomers
+    (15, 12), // known senders
+    (2, 6),   // newcomers
+    (1, 3),   // strangers
 ];
 /// A multiple of every share.
 const STRIDE: u64 = 60;
@@ -73,12 +73,12 @@ pub enum Rank {
 /// A queue for messages of any type, which is fair among senders and keeps a deadline.
 ///
 /// Urgent messages and known senders get most of the time, and no rank is shut out. Within a rank
-/// the senders take turns, so a flood in one name delays that name alone. It holds at most 40 MiB.
+/// the senders take turns, so a flood in one name delays that name alone. It holds at most 50 MiB.
 pub struct Scheduler<T> {
     deadline: Duration,
-    lanes: [Lane<T>; SHARES.len()],
+    lanes: [Lane<T>; LANES.len()],
     /// How far each lane has drawn on its share, and how far the last one served had.
-    passes: [u64; SHARES.len()],
+    passes: [u64; LANES.len()],
     pass: u64,
     /// Seconds for a unit of cost, as measured.
     pace: f64,
@@ -101,8 +101,8 @@ impl<T> Scheduler<T> {
     pub fn new(deadline: Duration) -> Self {
         Self {
             deadline,
-            lanes: std::array::from_fn(|_| Lane::default()),
-            passes: [0; SHARES.len()],
+            lanes: LANES.map(|(_, room)| Lane::new(room << 20)),
+            passes: [0; LANES.len()],
             pass: 0,
             pace: 10e-6,
             turn: None,
@@ -133,8 +133,7 @@ impl<T> Scheduler<T> {
     pub fn take(&mut self, now: Duration) -> Turn<T> {
         let budget = ((TURN.as_secs_f64() / self.pace) as u64).max(1);
         // A verdict comes at the end of its turn, and the estimate of that can be wrong.
-        let longest = Duration::from_secs_f64(self.pace).max(TURN);
-        let margin = (2 * longest).min(self.deadline / 2);
+        let margin = (2 * TURN).min(self.deadline / 2);
         let oldest = now.saturating_sub(self.deadline - margin);
 
         let (mut turn, mut cost) = (
@@ -148,16 +147,27 @@ impl<T> Scheduler<T> {
             .iter_mut()
             .for_each(|lane| lane.expire(oldest, &mut turn.late));
         while cost < budget {
-            let busy = (0..SHARES.len()).filter(|&lane| self.lanes[lane].len() > 0);
-            let Some(lane) = busy.min_by_key(|&lane| self.passes[lane]) else {
+            let busy = (0..LANES.len()).filter(|&lane| self.lanes[lane].len() > 0);
+            let Some(number) = busy.min_by_key(|&lane| self.passes[lane]) else {
                 break;
             };
-            if let Some((message, own_cost)) = self.lanes[lane].pop(oldest, &mut turn.late) {
-                self.pass = self.passes[lane];
-                self.passes[lane] += own_cost * STRIDE / SHARES[lane];
-                cost += own_cost;
-                turn.due.push(message);
+            let lane = &mut self.lanes[number];
+            let (arrival, own_cost) = lane.peek();
+            // A costly message must not make the others of a turn late, nor be late itself.
+            if cost > 0 && 2 * (cost + own_cost) > 3 * budget {
+                break;
             }
+            let overrun =
+                Duration::from_secs_f64(own_cost.saturating_sub(budget) as f64 * self.pace);
+            if now.saturating_sub(arrival) + overrun > self.deadline - margin {
+                turn.late.push(lane.pop());
+            } else {
+                turn.due.push(lane.pop());
+                self.pass = self.passes[number];
+                self.passes[number] += own_cost * STRIDE / LANES[number].0;
+                cost += own_cost;
+            }
+            lane.expire(oldest, &mut turn.late);
         }
         // A short turn is mostly overhead, and says little about a full one.
         self.turn = (cost > 0 && 2 * cost >= budget).then_some((now, cost));

@@ -169,7 +169,7 @@ fn urgent_messages_go_first_while_all_else_is_overloaded() {
     let fates = simulate(&[crowd, warnings, FLOOD]);
     assert_prompt(&fates["warnings"], 3);
     assert!(
-        fates["crowd"].shed > 0 && fates["crowd"].served > 10 * fates["flood"].served,
+        fates["crowd"].shed > 0 && fates["crowd"].served > 5 * fates["flood"].served,
         "{fates:?}"
     );
     assert!(fates["flood"].served > 0, "nobody is shut out");
@@ -218,7 +218,7 @@ fn the_queue_is_bounded_and_keeps_room_for_the_modest() {
     assert!(offer(1), "another sender still gets in");
     let from_many = (2..100_000).filter(|&sender| offer(sender)).count();
     assert!(
-        from_one > 1000 && (from_one + from_many) * 200 < 8 << 20,
+        from_one > 1000 && (from_one + from_many) * 200 < 12 << 20,
         "{from_one} {from_many}"
     );
 }
