@@ -5,7 +5,7 @@
 
 mod macs;
 mod signatures;
-mod timing;
+pub(crate) mod timing;
 
 use serde::Serialize;
 
