@@ -8,6 +8,7 @@ use std::time::SystemTime;
 
 use roadseal_capture::{Found, Link, OpenError, ReadError, Reader, locate};
 use roadseal_core::Material;
+use roadseal_dot2::{Certificate, Message};
 
 use crate::Verifier;
 use crate::error::{Cause, Error};
@@ -157,30 +158,62 @@ impl Trust {
                     "it is a capture, not certificates or lists".into(),
                 ));
             }
-            count = frame.number;
-            let name = format!("{name}, item {count}");
-            let (kind, range) = match frame
-                .damage
-                .map_or_else(|| locate(frame.link, frame.bytes), Found::Damaged)
-            {
-                Found::Certificate(range) => (certificates, range),
-                Found::Secured(range) => (Kind::List, range),
-                Found::Damaged(damage) => {
-                    self.pass_over(&name, format_args!("not used, as it is damaged: {damage}"));
-                    continue;
+            // One line of hex can hold a whole chain.
+            let mut rest = frame.bytes;
+            loop {
+                count += 1;
+                let found = frame
+                    .damage
+                    .map_or_else(|| locate(frame.link, rest), Found::Damaged);
+                rest = self.take_item(format!("{name}, item {count}"), found, rest, certificates);
+                if rest
+                    .iter()
+                    .all(|byte| *byte == 0 || byte.is_ascii_whitespace())
+                {
+                    break;
                 }
-                _ => {
-                    self.pass_over(&name, "not used: it is no certificate or signed list");
-                    continue;
-                }
-            };
-            let bytes = frame.bytes[range].to_vec();
-            self.items.push(Item { name, kind, bytes });
+            }
         }
         if let (1, [only]) = (count, &mut self.items[first..]) {
             only.name = name.into();
         }
         Ok(())
+    }
+
+    /// Keeps what has been found in `bytes`, and returns what follows it. A damaged item is kept
+    /// with all that follows, for the verifier to say what is wrong.
+    fn take_item<'a>(
+        &mut self,
+        name: String,
+        found: Found,
+        bytes: &'a [u8],
+        certificates: Kind,
+    ) -> &'a [u8] {
+        let (kind, bytes) = match found {
+            Found::Certificate(range) => (certificates, &bytes[range]),
+            Found::Secured(range) => (Kind::List, &bytes[range]),
+            Found::Damaged(damage) => {
+                self.pass_over(&name, format_args!("not used, as it is damaged: {damage}"));
+                return &[];
+            }
+            _ => {
+                self.pass_over(&name, "not used: it is no certificate or signed list");
+                return &[];
+            }
+        };
+        let whole = match kind {
+            Kind::List => Message::parse(bytes).map(|message| message.bytes),
+            Kind::Certificate | Kind::Pinned => {
+                Certificate::parse(bytes).map(|certificate| certificate.bytes)
+            }
+        };
+        let (item, rest) = bytes.split_at(whole.unwrap_or(bytes).len());
+        self.items.push(Item {
+            name,
+            kind,
+            bytes: item.to_vec(),
+        });
+        rest
     }
 
     fn pass_over(&mut self, name: &str, words: impl fmt::Display) {

@@ -57,7 +57,7 @@ impl Display for Finding {
             Self::UnsuitableIssuer(id) => {
                 write!(
                     f,
-                    "the certificate is implicit and its issuer {id} has no explicit 256-bit key"
+                    "the certificate is implicit and its issuer {id} has no 256-bit key"
                 )
             }
             Self::UnknownDigest { id, dropped } => write!(f, "certificate {id} {}", fate(dropped)),

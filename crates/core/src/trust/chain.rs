@@ -226,8 +226,9 @@ fn judge_signer(store: &mut Store, revocations: &mut Revocations, handle: Handle
             .for_each(|flaw| standing.add(flaw));
     }
     // The certificate picks the period, and with it the work. So it must be beyond doubt first.
-    if standing.is_trusted() {
-        standing.add_listing(revocations.by_linkage(&store[handle]), store);
+    if standing.is_trusted() && revocations.has_seeds() {
+        let chain: Vec<_> = store.chain(handle).collect();
+        standing.add_listing(revocations.by_linkage(store, &chain), store);
     }
     standing.signer_flaw = Some(std::mem::replace(&mut standing.flaw, own_flaw));
     store[handle].standing = Some(standing);

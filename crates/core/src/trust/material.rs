@@ -31,6 +31,7 @@ pub enum Material<'a> {
 struct List<'a> {
     item: usize,
     message: &'a [u8],
+    psid: Option<Psid>,
     generated: Option<Time64>,
     notice: Notice<'a>,
 }
@@ -120,6 +121,7 @@ impl<W: Workers> Loader<'_, W> {
         Ok(List {
             item,
             message,
+            psid: signed.psid,
             generated: signed.generation_time,
             notice,
         })
@@ -218,6 +220,11 @@ impl<W: Workers> Loader<'_, W> {
         if of_roots && entry.origin != Origin::Anchor {
             return Err(refused("is not an anchor, as a trust list manager must be"));
         }
+        if list.psid != Some(TRUST_LIST) {
+            return Err(refused(
+                "sent it under another service than that of trust lists",
+            ));
+        }
         let permission = entry
             .credential
             .certificate()
@@ -243,8 +250,8 @@ impl<W: Workers> Loader<'_, W> {
                     revocations.add_etsi(signer, authority, contents);
                     ((signer, None), contents.next_update)
                 }
-                (Ok((signer, _)), Notice::IeeeCrl(contents)) => {
-                    revocations.add_ieee(signer, contents);
+                (Ok((signer, authority)), Notice::IeeeCrl(contents)) => {
+                    revocations.add_ieee(signer, authority == contents.craca, contents);
                     if let Revoked::Linked {
                         single_seeds: count @ 1..,
                         ..
@@ -294,6 +301,7 @@ impl<W: Workers> Loader<'_, W> {
             if contents.next_crl <= contents.issue_date {
                 return Err(Kind::Backwards);
             }
+            return Ok((id, if is_delegate { contents.craca } else { id }));
         }
         let principal = entry.issuer().filter(|_| scope.issue.is_empty());
         Ok((id, principal.unwrap_or(id)))

@@ -18,8 +18,7 @@ const PERIODS_KEPT: usize = 4;
 
 #[derive(Default)]
 pub struct Revocations {
-    /// An IEEE list gives two more bytes of each hash, which come before the id.
-    hashes: HashMap<HashedId8, Vec<(Source, Option<[u8; 2]>)>>,
+    hashes: HashMap<HashedId8, Vec<HashEntry>>,
     linked: Vec<LinkedList>,
 }
 
@@ -30,21 +29,18 @@ pub enum Listing {
     Elsewhere(HashedId8),
 }
 
+/// An IEEE list gives two more bytes of each hash, which come before the id.
+type HashEntry = (Source, Option<[u8; 2]>);
+
 /// Where an entry comes from.
 #[derive(Clone, Copy)]
 struct Source {
     signer: HashedId8,
     issued: Time64,
-    reach: Reach,
-}
-
-/// The certificates that a list is about.
-#[derive(Clone, Copy)]
-enum Reach {
-    /// An ETSI list: this authority, and all under it.
-    Under(HashedId8),
-    /// An IEEE list: those with this `cracaId` and series.
-    Series(HashedId3, u16),
+    /// If there is one, the list is about this authority and the certificates under it alone.
+    authority: Option<HashedId8>,
+    /// The `cracaId` and series of the certificates that an IEEE list is about.
+    series: Option<(HashedId3, u16)>,
 }
 
 struct LinkedList {
@@ -69,7 +65,8 @@ impl Revocations {
         let source = Source {
             signer,
             issued: list.this_update,
-            reach: Reach::Under(authority),
+            authority: Some(authority),
+            series: None,
         };
         for id in &list.entries {
             self.hashes.entry(*id).or_default().push((source, None));
@@ -77,12 +74,15 @@ impl Revocations {
     }
 
     /// A certificate stays revoked for life, so full lists and deltas alike only add.
-    pub fn add_ieee(&mut self, signer: HashedId8, list: &IeeeCrl) {
-        let reach = Reach::Series(list.craca.into(), list.series);
+    pub fn add_ieee(&mut self, signer: HashedId8, speaks_for_craca: bool, list: &IeeeCrl) {
+        let series = Some((list.craca.into(), list.series));
+        // A root that speaks for another CRACA can do so only within its own tree.
+        let authority = (!speaks_for_craca).then_some(signer);
         let source = Source {
             signer,
             issued: list.issue_date,
-            reach,
+            authority,
+            series,
         };
         match &list.revoked {
             Revoked::Hashes { entries, .. } => {
@@ -104,16 +104,16 @@ impl Revocations {
         }
     }
 
+    pub fn has_seeds(&self) -> bool {
+        !self.linked.is_empty()
+    }
+
     /// Looks for the first certificate of `chain` in the lists of hashes.
     pub fn by_hash(&self, store: &Store, chain: &[Handle]) -> Listing {
         if self.hashes.is_empty() {
             return Listing::Clear;
         }
         let subject = &store[chain[0]];
-        let is_above = |signer| {
-            let mut chain = chain.iter().map(|&handle| &store[handle]);
-            chain.any(|entry| entry.id() == signer || entry.issuer() == Some(signer))
-        };
         let hashes = [Some(subject.credential.hash), twin(subject)];
         let sources = hashes.into_iter().flatten().flat_map(|hash| {
             let more = *hash[..hash.len() - 8]
@@ -124,15 +124,12 @@ impl Revocations {
                 .filter(move |(_, given)| given.is_none_or(|given| given == more))
                 .map(|(source, _)| *source)
         });
-        listing(subject, sources, false, is_above)
+        listing(store, chain, sources, false)
     }
 
-    /// Looks for a pseudonym in the lists of seeds.
-    pub fn by_linkage(&mut self, subject: &Entry) -> Listing {
-        if self.linked.is_empty() {
-            return Listing::Clear;
-        }
-        let CertificateId::Linkage(own) = subject.credential.certificate().id else {
+    /// The same in the lists of seeds.
+    pub fn by_linkage(&mut self, store: &Store, chain: &[Handle]) -> Listing {
+        let CertificateId::Linkage(own) = store[chain[0]].credential.certificate().id else {
             return Listing::Clear;
         };
         let sources = self.linked.iter_mut().filter_map(|list| {
@@ -144,24 +141,28 @@ impl Revocations {
             (period.values.contains(&own.value) || own.group.is_some_and(in_group))
                 .then_some(list.source)
         });
-        listing(subject, sources, true, |_| false)
+        listing(store, chain, sources, true)
     }
 }
 
-/// Of the lists that name `subject`, the earliest that applies to it decides.
+/// Of the lists that name the first certificate of `chain`, the earliest that applies to it decides.
 fn listing(
-    subject: &Entry,
+    store: &Store,
+    chain: &[Handle],
     sources: impl Iterator<Item = Source>,
     by_linkage: bool,
-    is_above: impl Fn(HashedId8) -> bool,
 ) -> Listing {
-    let applies = |source: &Source| match source.reach {
-        Reach::Under(authority) => is_above(authority),
-        Reach::Series(craca, series) => {
-            let scope = subject.credential.certificate().scope();
-            (craca, series) == (scope.craca_id, scope.crl_series)
-        }
+    let subject = &store[chain[0]];
+    let is_under = |authority| {
+        let mut chain = chain.iter().map(|&handle| &store[handle]);
+        chain.any(|entry| entry.id() == authority || entry.issuer() == Some(authority))
     };
+    let is_in = |series| {
+        let scope = subject.credential.certificate().scope();
+        series == (scope.craca_id, scope.crl_series)
+    };
+    let applies =
+        |source: &Source| source.authority.is_none_or(is_under) && source.series.is_none_or(is_in);
     match sources.min_by_key(|source| (!applies(source), source.issued, source.signer)) {
         None => Listing::Clear,
         Some(source) if !applies(&source) => Listing::Elsewhere(subject.id()),

@@ -1,13 +1,13 @@
 //! The third stage: the arithmetic, for the links of chains and for the messages together.
 
 use roadseal_dot2 as dot2;
-use roadseal_dot2::{HashAlgorithm, HashedId8, Issuer, Version};
-use roadseal_ecdsa::{Engine, Job, Outcome, PublicKey, R, Reconstruction, Workers};
+use roadseal_dot2::HashedId8;
+use roadseal_ecdsa::{Engine, Job, Outcome, PublicKey, Workers};
 
-use super::read::{Claim, Piece, Who, r_of};
+use super::links::{LinkCheck, link_check, open_links, reconstruct};
+use super::read::{Claim, Piece, Who};
 use crate::finding::{Fault, Finding};
-use crate::store::{Entry, Handle, Hash, Key, Link, Origin, Store, public_key, wire_curve};
-use crate::trust::MAX_CHAIN;
+use crate::store::{Entry, Handle, Hash, Key, Store, wire_curve};
 use crate::{Record, SignatureStatus};
 
 /// The links that one worker hashes at a time.
@@ -33,7 +33,7 @@ pub fn compute(
                 Key::Implicit | Key::Reconstructed(_)
             )
         });
-    reconstruct(&implicit, store, engine, workers);
+    reconstruct(implicit, store, engine, workers);
     for piece in pieces.iter_mut() {
         let Piece {
             claims,
@@ -155,45 +155,61 @@ fn obstacle(
     store: &mut Store,
 ) -> Option<Conclusion> {
     let unknown = SignatureStatus::UnknownSigner;
-    let entry = match claim.signer {
-        Who::Stored(handle) if store[handle].seen <= known_by => &store[handle],
+    let signer = match claim.signer {
+        Who::Stored(handle) if store[handle].seen <= known_by => handle,
         _ => {
             let id = record.signer_id?;
             let dropped = store.miss(id);
             return Some((unknown, Finding::UnknownDigest { id, dropped }));
         }
     };
-    let issuer_is_late = || {
-        entry
-            .link
-            .is_some_and(|link| store[link.issuer].seen > known_by)
-    };
-    let (key, issuer) = (&entry.credential.key, entry.issuer());
+    let entry = &store[signer];
     let unsupported = entry
         .credential
         .unsupported
         .map(Finding::UnsupportedCertificate);
-    let fault = match (key, issuer) {
+    if claim.key_is_intact
+        && let Some(id) = lacks_issuer(signer, known_by, store)
+    {
+        let dropped = store.miss(id);
+        return Some((
+            unknown,
+            unsupported.unwrap_or(Finding::UnknownIssuer { id, dropped }),
+        ));
+    }
+    let fault = match &entry.credential.key {
         _ if !claim.key_is_intact => Fault::BadKey,
-        (Key::Unsupported, _) => return Some((SignatureStatus::Unsupported, unsupported?)),
-        (Key::Implicit | Key::Reconstructed(_), Some(id))
-            if issuer_is_late() || matches!((key, entry.link), (Key::Implicit, None)) =>
-        {
-            let dropped = store.miss(id);
+        Key::Unsupported => return Some((SignatureStatus::Unsupported, unsupported?)),
+        Key::Implicit => {
             return Some((
-                unknown,
-                unsupported.unwrap_or(Finding::UnknownIssuer { id, dropped }),
+                SignatureStatus::Unsupported,
+                Finding::UnsuitableIssuer(entry.issuer()?),
             ));
         }
-        (Key::Implicit, Some(id)) => {
-            return Some((SignatureStatus::Unsupported, Finding::UnsuitableIssuer(id)));
+        Key::Invalid | Key::Reconstructed(None) => Fault::BadKey,
+        Key::Explicit(key) | Key::Reconstructed(Some(key)) => {
+            misfit(key, record.curve?, claim.digest.hash())?
         }
-        _ => match key.point() {
-            Some(key) => misfit(key, record.curve?, claim.digest.hash())?,
-            None => Fault::BadKey,
-        },
     };
     Some(invalid(fault, entry))
+}
+
+/// The issuer that an implicit certificate's key depends on, if it has not come by `known_by`.
+#[inline]
+fn lacks_issuer(signer: Handle, known_by: u64, store: &Store) -> Option<HashedId8> {
+    for entry in store.chain(signer).map(|handle| &store[handle]) {
+        match (&entry.credential.key, entry.link) {
+            (Key::Implicit, None) => return entry.issuer(),
+            (Key::Implicit | Key::Reconstructed(_), Some(link))
+                if store[link.issuer].seen > known_by =>
+            {
+                return entry.issuer();
+            }
+            (Key::Implicit | Key::Reconstructed(_), _) => {}
+            _ => break,
+        }
+    }
+    None
 }
 
 /// Of the two reasons, `unsupported` comes first.
@@ -210,7 +226,7 @@ fn invalid(fault: Fault, signer: &Entry) -> Conclusion {
 
 /// Neither the curve nor the hash that a signature names is signed, so they must be the key's.
 #[inline]
-fn misfit(key: &PublicKey, signature: dot2::Curve, digest: &Hash) -> Option<Fault> {
+pub fn misfit(key: &PublicKey, signature: dot2::Curve, digest: &Hash) -> Option<Fault> {
     let key = wire_curve(key);
     if key != signature {
         return Some(Fault::WrongCurve { signature, key });
@@ -226,140 +242,4 @@ fn proof(outcome: Outcome, signer: HashedId8) -> Result<(), Fault> {
         Outcome::BadKey => Err(Fault::BadKey),
         Outcome::Mismatch => Err(Fault::Mismatch(signer)),
     }
-}
-
-/// Links each certificate and those above it to the issuers that are known. Returns those whose
-/// links have no proof yet.
-fn open_links(unsettled: &[Handle], store: &mut Store) -> Vec<Handle> {
-    let mut open = Vec::new();
-    for &start in unsettled {
-        let mut handle = start;
-        for _ in 0..MAX_CHAIN {
-            let entry = &store[handle];
-            let issuer = match (entry.link, entry.credential.issuer) {
-                _ if entry.origin == Origin::Anchor => None,
-                (Some(link), _) => Some(link.issuer),
-                (None, Issuer::Digest { id, .. }) => store.find(id),
-                (None, Issuer::SelfSigned { .. }) => Some(handle),
-                (None, Issuer::Unsupported(_)) => None,
-            };
-            let Some(issuer) = issuer else { break };
-            if store[handle]
-                .link
-                .get_or_insert(Link {
-                    issuer,
-                    proof: None,
-                })
-                .proof
-                .is_none()
-            {
-                open.push(handle);
-            }
-            if std::mem::replace(&mut handle, issuer) == issuer {
-                break;
-            }
-        }
-    }
-    open.sort_unstable();
-    open.dedup();
-    open
-}
-
-/// Makes the keys of those implicit certificates whose issuers have explicit 256-bit keys.
-fn reconstruct(handles: &[Handle], store: &mut Store, engine: &Engine, workers: &impl Workers) {
-    let (mut asked, mut requests) = (Vec::new(), Vec::new());
-    for &handle in handles {
-        match request(handle, store) {
-            Some(request) => {
-                asked.push(handle);
-                requests.push(request);
-            }
-            // A key that an earlier issuer of the same id gave it does not count under this one.
-            None => store[handle].credential.key = Key::Implicit,
-        }
-    }
-    if requests.is_empty() {
-        return;
-    }
-    for (handle, key) in asked
-        .into_iter()
-        .zip(engine.reconstruct(&requests, workers))
-    {
-        let entry = &mut store[handle];
-        entry.credential.key = Key::Reconstructed(key.map(|key| key.anchored(entry.is_proven)));
-        // Any point gives some key. The proof that counts is a signature made with it.
-        entry.link.as_mut().expect("it was just made").proof = Some(Ok(()));
-    }
-}
-
-fn request(handle: Handle, store: &Store) -> Option<Reconstruction> {
-    let certificate = store[handle].credential.certificate();
-    let issuer = &store[store[handle].link?.issuer].credential;
-    let (dot2::Key::Implicit { point }, Key::Explicit(key)) = (certificate.key, issuer.key) else {
-        return None;
-    };
-    // All 256 bits of the hash. SEC 4 would drop one, and so get the wrong key.
-    let e = Hash::of(HashAlgorithm::Sha256, certificate.to_be_signed()).with_signer(&issuer.hash);
-    Some(Reconstruction {
-        e: *e.as_array()?,
-        point: public_key(key.curve(), point)?,
-        issuer: key,
-    })
-}
-
-/// The signature on an explicit certificate.
-struct LinkCheck<'a> {
-    issuer: HashedId8,
-    key: &'a PublicKey,
-    digest: Hash,
-    r: R<'a>,
-    s: &'a [u8],
-}
-
-impl LinkCheck<'_> {
-    fn job(&self) -> Job<'_> {
-        Job {
-            key: self.key,
-            digest: &self.digest,
-            r: self.r,
-            s: self.s,
-        }
-    }
-}
-
-/// `None` if the signature or the issuer's key is of a kind that cannot be used, or not yet.
-fn link_check(handle: Handle, store: &Store) -> Option<Result<LinkCheck<'_>, Fault>> {
-    let certificate = store[handle].credential.certificate();
-    let issuer = &store[store[handle].link?.issuer];
-    let signature = certificate.signature?.ok()?;
-    let key = match &issuer.credential.key {
-        Key::Implicit | Key::Unsupported => return None,
-        key => key.point(),
-    };
-    let Some(key) = key else {
-        return Some(Err(Fault::BadKey));
-    };
-    let (algorithm, signer) = match certificate.issuer {
-        Issuer::Digest { hash, .. } => (hash, issuer.credential.hash),
-        Issuer::SelfSigned { hash } => (hash, Hash::of_bytes(hash == HashAlgorithm::Sha384, &[])),
-        Issuer::Unsupported(_) => return None,
-    };
-    if let HashAlgorithm::Other(_) = algorithm {
-        return None;
-    }
-    let hash = Hash::of(algorithm, certificate.to_be_signed());
-    let digest = match certificate.version {
-        Version::V3 => hash.with_signer(&signer),
-        Version::V2 => hash,
-    };
-    Some(misfit(key, signature.curve, &digest).map_or(
-        Ok(LinkCheck {
-            issuer: issuer.id(),
-            key,
-            digest,
-            r: r_of(&signature),
-            s: signature.s,
-        }),
-        Err,
-    ))
 }

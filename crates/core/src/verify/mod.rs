@@ -8,6 +8,7 @@
 mod compute;
 mod input;
 mod judge;
+mod links;
 mod read;
 mod replay;
 mod resolve;
