@@ -1,0 +1,1 @@
+//! SCRA on OpenCL devices.
