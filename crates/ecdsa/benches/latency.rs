@@ -10,7 +10,7 @@ use aws_lc_rs::signature::{self, EcdsaKeyPair, KeyPair, ParsedPublicKey};
 use roadseal_ecdsa::{Backend, Curve, Engine, Inline, Job, Outcome, OwnKey, PublicKey, R};
 
 const SENDERS: usize = 240;
-const BATCHES: [usize; 12] = [1, 2, 3, 4, 8, 12, 16, 24, 32, 48, 64, 240];
+const BATCHES: [usize; 10] = [1, 2, 3, 4, 6, 8, 12, 16, 64, 240];
 
 struct Signed {
     key: PublicKey,

@@ -1,7 +1,5 @@
 //! Timing each way to verify a batch.
 
-use std::time::Instant;
-
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -9,6 +7,7 @@ use roadseal_ecdsa::{Backend, Curve, Engine, Inline, Method, Outcome};
 
 use super::workload::{self, Signed};
 use super::{Error, Row, Series};
+use crate::measure::timing::Samples;
 
 /// A time is the mean over this many placings of the faults,
 const PLACINGS: usize = 4;
@@ -21,7 +20,7 @@ pub struct Bench {
     placings: ChaCha8Rng,
 }
 
-/// In seconds: the ladder, the equation, sequential aggregation, its closing, and libsecp256k1.
+/// In microseconds: the ladder, the equation, sequential aggregation, its closing, and libsecp256k1.
 type Times = [f64; 5];
 
 impl Bench {
@@ -43,7 +42,7 @@ impl Bench {
             let faults = (fault_rate * batch as f64).round() as usize;
             let [single_us, batch_us, sequential_us, closing_us, peer_us] = self
                 .mean(&good, faults)?
-                .map(|seconds| seconds * 1e6 / batch as f64);
+                .map(|micros| micros / batch as f64);
             Ok(Row {
                 backend: self.engine.backend().name(),
                 signers,
@@ -93,10 +92,8 @@ impl Bench {
             judge(engine.verify_by(Method::Equation, &jobs))
         })?;
 
-        let start = Instant::now();
         let mut aggregate = engine.aggregate(self.curve).ok_or(Error::Curve)?;
-        jobs.iter().for_each(|job| aggregate.push(*job));
-        let filling = start.elapsed().as_secs_f64();
+        let ((), filling) = timed(|| jobs.iter().for_each(|job| aggregate.push(*job)));
         let closing = time("sequential aggregation", valid, || judge(aggregate.close()))?;
 
         let mut peer = 0.0;
@@ -110,16 +107,19 @@ impl Bench {
     }
 }
 
-/// How many seconds a way takes to give the right verdicts.
+/// How long a way takes to give the right verdicts.
 fn time(
     way: &'static str,
     valid: &[bool],
     verify: impl FnOnce() -> Vec<bool>,
 ) -> Result<f64, Error> {
-    let start = Instant::now();
-    let verdicts = verify();
-    let seconds = start.elapsed().as_secs_f64();
+    let (verdicts, micros) = timed(verify);
     (verdicts == valid)
-        .then_some(seconds)
+        .then_some(micros)
         .ok_or(Error::Verdict(way))
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let mut sample = Samples::default();
+    (sample.time(work), sample.timing().median)
 }
