@@ -4,6 +4,8 @@ use std::hint::black_box;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use crate::measure::timing::Samples;
+
 /// The first round also warms caches and builds tables.
 const LEAST_ROUNDS: usize = 3;
 
@@ -59,40 +61,47 @@ impl Work {
     }
 
     fn cost(&self) -> Cost {
-        let time: Duration = self.runs.iter().map(|run| run.fastest).sum();
-        let cycles: Option<u64> = self.runs.iter().map(|run| run.cycles).sum();
+        let (costs, count) = (self.runs.iter().map(|run| run.fastest), self.count as f64);
         Cost {
-            micros: time.as_secs_f64() * 1e6 / self.count as f64,
-            cycles: cycles.map(|cycles| cycles as f64 / self.count as f64),
+            micros: costs.clone().map(|cost| cost.micros / count).sum(),
+            cycles: costs.map(|cost| Some(cost.cycles? / count)).sum(),
         }
     }
 }
 
 struct Run {
     call: Box<dyn Fn()>,
-    fastest: Duration,
-    /// Of the fastest run.
-    cycles: Option<u64>,
+    fastest: Cost,
 }
 
 impl Run {
     fn new(call: impl Fn() + 'static) -> Self {
         Self {
             call: Box::new(call),
-            fastest: Duration::MAX,
-            cycles: None,
+            fastest: Cost {
+                micros: f64::INFINITY,
+                cycles: None,
+            },
         }
     }
 
     fn time(&mut self) {
-        let (start, first) = (Instant::now(), cycles());
-        (self.call)();
-        let (last, elapsed) = (cycles(), start.elapsed());
-        if elapsed < self.fastest {
-            self.fastest = elapsed;
-            self.cycles = first.zip(last).and_then(|(a, b)| b.checked_sub(a));
+        let mut sample = Samples::default();
+        let rate = sample.time(|| cycles_per_micro(&self.call));
+        let micros = sample.timing().median;
+        if micros < self.fastest.micros {
+            let cycles = rate.map(|rate| rate * micros);
+            self.fastest = Cost { micros, cycles };
         }
     }
+}
+
+/// The counter's rate during a call. The count itself would include any wait for the processor.
+fn cycles_per_micro(call: &dyn Fn()) -> Option<f64> {
+    let (start, first) = (Instant::now(), cycles());
+    call();
+    let count = cycles()?.checked_sub(first?)?;
+    Some(count as f64 / (start.elapsed().as_secs_f64() * 1e6))
 }
 
 #[cfg(target_arch = "x86_64")]
