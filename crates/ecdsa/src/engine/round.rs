@@ -130,7 +130,11 @@ impl Engine {
                 .map(|(job, slot)| (job, Arena::slot(slot)))
                 .collect();
             // The most signatures that are faster without affine additions, as measured.
-            let few = if kernel.lanes() == 1 { 1 } else { 7 };
+            let few = match kernel.lanes() {
+                1 => 1,
+                2..=4 => 7,
+                _ => 12,
+            };
             return match jobs.len() <= few {
                 true => kernel.verify_few(tables, &jobs),
                 false => kernel.verify_warm(tables, &jobs),
