@@ -22,5 +22,5 @@ pub use names::{EtsiReport, Reason, Security, SignatureStatus, SignerKind, Verdi
 pub use profile::{Departure, Limits};
 pub use record::Record;
 pub use store::{CERTIFICATES_KEPT, Losses, TRUSTED_KEPT};
-pub use trust::{Complaint, Material};
+pub use trust::{Complaint, MAX_SCOPE_BYTES, Material};
 pub use verify::{Input, Pending, Policy, REPLAYS_KEPT, Search, Triage, Verified, Verifier};

@@ -155,7 +155,7 @@ fn exposition(figures: &Figures) -> Result<String, fmt::Error> {
     for (name, help, size) in sizes {
         page.family(name, "gauge", help, [(String::new(), size)])?;
     }
-    let gauges: [(_, _, fn(&Activity) -> f64); _] = [
+    let gauges: [(_, _, Reading); _] = [
         ("input_rate", "Packets a second.", |it| it.rate),
         (
             "fault_ratio",
@@ -188,6 +188,8 @@ fn exposition(figures: &Figures) -> Result<String, fmt::Error> {
     }
     Ok(page.0)
 }
+
+type Reading = fn(&Activity) -> f64;
 
 struct Page(String);
 

@@ -3,6 +3,7 @@
 mod contract;
 mod manual;
 mod real_traffic;
+mod trust;
 
 use std::collections::HashMap;
 use std::ffi::OsStr;

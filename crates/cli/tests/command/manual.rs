@@ -7,7 +7,11 @@ use crate::{repository, verify};
 #[test]
 fn the_readme_shows_the_real_output_for_the_sample() {
     let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    let output = verify(&repository(), &["samples/drive.pcap"], b"");
+    let output = verify(
+        &repository(),
+        &["samples/drive.pcap", "--trust", "samples/trust"],
+        b"",
+    );
     // The last line has timings.
     let (fixed, _) = output.stdout.rsplit_once(" in ").unwrap();
     assert!(

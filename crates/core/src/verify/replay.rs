@@ -76,3 +76,58 @@ impl<const KEPT: usize> Cache<KEPT> {
         self.until.extend(live);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: u64 = 1_000_000;
+
+    fn admit(
+        replays: &mut Replays,
+        number: usize,
+        is_trusted: bool,
+        now: u64,
+        life: u64,
+    ) -> (bool, u64) {
+        let (digest, mut forgotten) = (Hash::of_bytes(false, &number.to_le_bytes()), 0);
+        (
+            replays.admit(&digest, is_trusted, now as i64, life, &mut forgotten),
+            forgotten,
+        )
+    }
+
+    #[test]
+    fn untrusted_messages_overflow_their_own_cache_and_no_other() {
+        let mut replays = Replays::default();
+        assert_eq!(admit(&mut replays, 0, true, 0, SECOND), (true, 0));
+        let flood = 1..=REPLAYS_KEPT / 2;
+        let forgotten: u64 = flood
+            .map(|i| admit(&mut replays, i, false, 0, SECOND + i as u64).1)
+            .sum();
+        assert_eq!(
+            replays.untrusted.until.len() + forgotten as usize,
+            REPLAYS_KEPT / 2
+        );
+        assert!((REPLAYS_KEPT / 4..=REPLAYS_KEPT / 3).contains(&replays.untrusted.until.len()));
+        assert!(!admit(&mut replays, 0, true, 0, SECOND).0);
+        // Those with the least time left have gone.
+        let [first, last] =
+            [1, REPLAYS_KEPT / 2].map(|i| admit(&mut replays, i, false, 0, SECOND).0);
+        assert_eq!((first, last), (true, false));
+    }
+
+    #[test]
+    fn messages_too_old_to_pass_make_room_without_a_warning() {
+        let mut replays = Replays::default();
+        admit(&mut replays, 0, true, 0, 1000 * SECOND);
+        for i in 1..50_000 {
+            assert_eq!(
+                admit(&mut replays, i, true, i as u64 * 10_000, 2 * SECOND),
+                (true, 0)
+            );
+        }
+        assert!(replays.trusted.until.len() <= 4096);
+        assert!(!admit(&mut replays, 0, true, 500 * SECOND, 0).0);
+    }
+}

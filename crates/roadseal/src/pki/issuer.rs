@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use roadseal_core::MAX_SCOPE_BYTES;
 use roadseal_core::permissions;
 use roadseal_core::region::{self, Inside};
 use roadseal_dot2::{HashedId3, Validity};
@@ -16,9 +17,6 @@ use crate::sign::{self, SoftwareKey};
 use crate::{Curve, Time64};
 
 const MOST_YEARS: u64 = 100;
-/// The largest certificate that the verifier supports.
-const MOST_BYTES: usize = 2048;
-
 pub(crate) struct Issuer {
     pub name: String,
     pub authority: Authority,
@@ -146,9 +144,9 @@ impl Issuer {
     /// Reads a trial certificate as a receiver would, so that none is stored that it would reject.
     pub(super) fn check_scope(&self, subject: &Subject) -> Result<(), Error> {
         let (trial, _) = self.authority.issue(subject, self.curve(), false)?;
-        if trial.len() > MOST_BYTES {
+        if trial.len() > MAX_SCOPE_BYTES {
             fail!(
-                "the certificate would have {} bytes, and receivers take up to {MOST_BYTES}",
+                "the certificate would have {} bytes, and receivers take up to {MAX_SCOPE_BYTES}",
                 trial.len()
             );
         }
