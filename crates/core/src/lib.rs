@@ -23,4 +23,4 @@ pub use profile::{Departure, Limits};
 pub use record::Record;
 pub use store::{CERTIFICATES_KEPT, Losses, TRUSTED_KEPT};
 pub use trust::{Complaint, MAX_SCOPE_BYTES, Material};
-pub use verify::{Input, Pending, Policy, REPLAYS_KEPT, Search, Triage, Verified, Verifier};
+pub use verify::{Input, Pending, Place, Policy, REPLAYS_KEPT, Search, Triage, Verified, Verifier};

@@ -43,29 +43,27 @@ pub enum Refusal {
 ///
 /// They do not.
 pub fn cover(grants: Grants, permission: Permission, length: Option<usize>) -> Result<(), Refusal> {
-    best(grants, permission.psid, |grant, range| {
+    let fits = |grant: Grant, range| {
         if !holds(range, permission.ssp) {
-            return Err(Refusal::Ssp {
-                asked: ssp_words(permission.ssp),
-                allowed: range_words(range),
-            });
+            return Err(None);
         }
         let Some(length) = length else { return Ok(()) };
         let least = grant.min_chain_length;
         let most = (grant.chain_length_range != -1)
             .then(|| least.saturating_add(grant.chain_length_range));
         if !grant.app {
-            Err(Refusal::EndEntityType)
+            Err(Some(Refusal::EndEntityType))
         } else if (least..=most.unwrap_or(i64::MAX)).contains(&(length as i64)) {
             Ok(())
         } else {
-            Err(Refusal::ChainLength {
+            Err(Some(Refusal::ChainLength {
                 length,
                 least,
                 most,
-            })
+            }))
         }
-    })
+    };
+    best(grants, permission.psid, fits, || ssp_words(permission.ssp))
 }
 
 /// Whether `grants` cover all that the `delegated` ones of an authority below do.
@@ -78,14 +76,9 @@ pub fn cover_delegation(grants: Grants, delegated: Grants) -> Result<(), (Option
         match grant.subjects {
             Subjects::Explicit(ranges) => {
                 for PermissionRange { psid, range: asked } in ranges {
-                    let fits = |_, range| {
-                        let refusal = || Refusal::Ssp {
-                            asked: range_words(asked),
-                            allowed: range_words(range),
-                        };
-                        includes(range, asked).then_some(()).ok_or_else(refusal)
-                    };
-                    best(grants, psid, fits).map_err(|refusal| (Some(psid), refusal))?;
+                    let fits = |_, range| includes(range, asked).then_some(()).ok_or(None);
+                    best(grants, psid, fits, || range_words(asked))
+                        .map_err(|refusal| (Some(psid), refusal))?;
                 }
             }
             // The issuer's exceptions still hold, as an end entity answers to every authority.
@@ -96,16 +89,19 @@ pub fn cover_delegation(grants: Grants, delegated: Grants) -> Result<(), (Option
     Ok(())
 }
 
-/// Tries each grant that speaks for `psid`, and keeps the refusal that got furthest.
+/// Tries each grant that speaks for `psid`, and keeps the refusal that got furthest. `fits` gives
+/// none for a range that does not cover what is `asked`, so that only one is ever put into words.
 fn best<'a>(
     grants: Grants<'a>,
     psid: Psid,
-    fits: impl Fn(Grant<'a>, SspRange<'a>) -> Result<(), Refusal>,
+    fits: impl Fn(Grant<'a>, SspRange<'a>) -> Result<(), Option<Refusal>>,
+    asked: impl FnOnce() -> String,
 ) -> Result<(), Refusal> {
-    let mut nearest = None;
+    let (mut nearest, mut first_range) = (None, None);
     let mut passes = |grant, range| {
+        first_range.get_or_insert(range);
         fits(grant, range)
-            .map_err(|refusal| nearest = nearest.take().max(Some(refusal)))
+            .map_err(|refusal| nearest = nearest.take().max(refusal))
             .is_ok()
     };
     let mut is_named = false;
@@ -124,7 +120,13 @@ fn best<'a>(
     if !is_named && open.any(|grant| passes(grant, SspRange::All)) {
         return Ok(());
     }
-    Err(nearest.unwrap_or(Refusal::Service))
+    let wrong_ssp = |range| Refusal::Ssp {
+        asked: asked(),
+        allowed: range_words(range),
+    };
+    Err(nearest
+        .or_else(|| first_range.map(wrong_ssp))
+        .unwrap_or(Refusal::Service))
 }
 
 fn holds(range: SspRange, ssp: Ssp) -> bool {
@@ -171,8 +173,12 @@ fn range_words(range: SspRange) -> String {
     match range {
         SspRange::All => "any SSP".into(),
         SspRange::Opaque(listed) => {
-            let listed: Vec<_> = listed.map(|bytes| format!("'{}'", hex(bytes))).collect();
-            format!("the opaque SSPs [{}]", listed.join(" "))
+            let more = if listed.len() > 2 { " …" } else { "" };
+            let listed: Vec<_> = listed
+                .take(2)
+                .map(|bytes| format!("'{}'", hex(bytes)))
+                .collect();
+            format!("the opaque SSPs [{}{more}]", listed.join(" "))
         }
         SspRange::Bitmap { value, mask } => {
             format!("bitmap {} under mask {}", hex(value), hex(mask))

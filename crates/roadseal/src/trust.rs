@@ -152,7 +152,19 @@ impl Trust {
         let mut reader = Reader::with_frame_limit(input, MAX_ITEM_BYTES)?;
         let first = self.items.len();
         let mut count = 0;
-        while let Some(frame) = reader.next_frame().map_err(OpenError::Read)? {
+        loop {
+            let frame = match reader.next_frame() {
+                Ok(Some(frame)) => frame,
+                Ok(None) => break,
+                Err(error) if count > 0 && !error.is_io() => {
+                    self.pass_over(
+                        name,
+                        format_args!("what follows item {count} is not used: {error}"),
+                    );
+                    break;
+                }
+                Err(error) => return Err(OpenError::Read(error).into()),
+            };
             if frame.link != Link::Unknown {
                 return Err(Refusal::Foreign(
                     "it is a capture, not certificates or lists".into(),

@@ -5,9 +5,6 @@ use std::fmt::{self, Display};
 use super::words::{place, service, span, utc};
 use super::{Fault, Finding, Notes, Outside, Shed, Top};
 
-/// The most services of a certificate that a detail lists.
-const LISTED: usize = 8;
-
 impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let snapped = |cut: &bool| {
@@ -103,13 +100,13 @@ impl Display for Finding {
                     "the signer's certificate does not permit {}; it permits ",
                     service(*psid)
                 )?;
-                for (i, psid) in held.iter().take(LISTED).enumerate() {
+                for (i, psid) in held.iter().take(Self::HELD).enumerate() {
                     write!(f, "{}{}", if i == 0 { "" } else { ", " }, service(*psid))?;
                 }
                 match held.len() {
                     0 => f.write_str("nothing"),
-                    1..=LISTED => Ok(()),
-                    more => write!(f, " and {} more", more - LISTED),
+                    1..=Self::HELD => Ok(()),
+                    _ => f.write_str(" and more"),
                 }
             }
             Self::Denied {
@@ -192,7 +189,7 @@ impl Display for Notes {
             ),
             (
                 Self::NO_BORDERS,
-                "the location could not be checked against a region, which needs a map of borders",
+                "the location could not be checked against a region, for want of a map of borders or an anchor",
             ),
             (
                 Self::NESTING,

@@ -72,7 +72,7 @@ pub enum Finding {
         by: u64,
         at_arrival: bool,
     },
-    /// The certificate names the service `times` times, not once. `held` is what it does name.
+    /// The certificate names the service `times` times, not once. `held` starts what it does name.
     Denied {
         psid: Option<Psid>,
         times: u8,
@@ -180,6 +180,9 @@ impl Notes {
 }
 
 impl Finding {
+    /// How many of a certificate's services a detail lists.
+    pub const HELD: usize = 8;
+
     #[inline]
     pub fn judgement(&self) -> (Verdict, Option<Reason>) {
         use Finding::*;

@@ -53,6 +53,14 @@ pub fn place(
     fmt::from_fn(move |f| write!(f, "{:.7}, {:.7}", degrees(latitude), degrees(longitude)))
 }
 
+/// Only the start of a long string, since a sender chooses its length.
 pub fn hex(bytes: &[u8]) -> impl Display {
-    fmt::from_fn(move |f| bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")))
+    const SHOWN: usize = 16;
+    fmt::from_fn(move |f| {
+        bytes
+            .iter()
+            .take(SHOWN)
+            .try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        f.write_str(if bytes.len() > SHOWN { "…" } else { "" })
+    })
 }

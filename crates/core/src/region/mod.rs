@@ -107,6 +107,11 @@ pub fn corners(region: &Region) -> usize {
     }
 }
 
+/// Whether [`contains`] and [`defect`] take no more than some tenths of a millisecond.
+pub(crate) fn is_simple(region: &Region) -> bool {
+    !matches!(region, Region::Polygon(corners) if corners.len() > 8)
+}
+
 fn plain_defect(region: &Region) -> Option<&'static str> {
     let (known, defect) = match *region {
         Region::Circle { centre, .. } => (centre.is_known(), None),

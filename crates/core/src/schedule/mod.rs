@@ -13,8 +13,9 @@ pub use self::waiting::WaitingRoom;
 
 use self::lane::Lane;
 
-/// How long a turn should take. A message that arrives meanwhile waits about that long.
-const TURN: Duration = Duration::from_millis(1);
+/// How long a turn takes at most, if the deadline allows. A message that arrives meanwhile waits
+/// that long. In a shorter one, the few signatures without tables would leave most lanes empty.
+const TURN: Duration = Duration::from_millis(4);
 
 /// The lanes, in the order in which they go: each one's share of the time while all are busy, in
 /// 24ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
@@ -129,11 +130,12 @@ impl<T> Scheduler<T> {
         self.lanes[lane].push(message, claim, arrival)
     }
 
-    /// Takes what is queued, up to about a millisecond's work. It never waits for more.
+    /// Takes what is queued, up to about four milliseconds' work. It never waits for more.
     pub fn take(&mut self, now: Duration) -> Turn<T> {
-        let budget = ((TURN.as_secs_f64() / self.pace) as u64).max(1);
+        let length = TURN.min(self.deadline / 8);
+        let budget = ((length.as_secs_f64() / self.pace) as u64).max(1);
         // A verdict comes at the end of its turn, and the estimate of that can be wrong.
-        let margin = (2 * TURN).min(self.deadline / 2);
+        let margin = 2 * length;
         let oldest = now.saturating_sub(self.deadline - margin);
 
         let (mut turn, mut cost) = (
@@ -159,6 +161,8 @@ impl<T> Scheduler<T> {
             }
             let overrun =
                 Duration::from_secs_f64(own_cost.saturating_sub(budget) as f64 * self.pace);
+            // A fresh message is always tried, or a wrong estimate could never be corrected.
+            let overrun = overrun.min(self.deadline / 2);
             if now.saturating_sub(arrival) + overrun > self.deadline - margin {
                 turn.late.push(lane.pop());
             } else {

@@ -17,7 +17,8 @@ use crate::finding::Fault;
 use crate::trust::{MAX_CHAIN, Standing};
 
 /// The store keeps at least this many of the certificates that were seen or used last. One counts
-/// once more for each 256 bytes of its size. A car in dense traffic meets a dozen a second.
+/// once more for each 256 bytes of its size, and for a flaw.
+/// A car in dense traffic meets a dozen a second.
 pub const CERTIFICATES_KEPT: usize = 100_000;
 /// Besides, it keeps this many of the last that have signed an accepted message, with their
 /// issuers. Nobody without a trusted certificate can push those out.
@@ -61,6 +62,8 @@ pub struct Entry {
     pub attached: Option<Time64>,
     /// Whether the batch at hand has listed it for linking.
     pub is_queued: bool,
+    /// Whether it has been found flawed, the evidence for which takes room too.
+    is_flawed: bool,
     used: u64,
 }
 
@@ -130,6 +133,7 @@ impl Store {
             permitted: None,
             attached: None,
             is_queued: false,
+            is_flawed: false,
             used: self.clock,
         };
         self.weight += entry.weight();
@@ -215,6 +219,13 @@ impl Store {
         self.remove(|_, entry| entry.origin != Origin::Traffic);
     }
 
+    pub fn set_standing(&mut self, handle: Handle, standing: Standing) {
+        let entry = &mut self[handle];
+        let is_news = standing.has_flaw() && !std::mem::replace(&mut entry.is_flawed, true);
+        entry.standing = Some(standing);
+        self.weight += usize::from(is_news && entry.origin == Origin::Traffic);
+    }
+
     /// Has every chain judged anew when it is next needed. No signature is verified again.
     pub fn forget_standings(&mut self) {
         self.entries
@@ -256,7 +267,10 @@ impl Store {
         }
         self.index.retain(|_, handle| !gone[handle.0 as usize]);
         for entry in self.entries.iter_mut().flatten() {
-            entry.link.take_if(|link| gone[link.issuer.0 as usize]);
+            let lost = entry.link.take_if(|link| gone[link.issuer.0 as usize]);
+            if let (Some(_), Key::Reconstructed(_)) = (lost, entry.credential.key) {
+                entry.credential.key = Key::Implicit;
+            }
             entry.standing = None;
         }
     }
@@ -278,7 +292,7 @@ impl Entry {
     }
 
     fn weight(&self) -> usize {
-        weight(&self.credential.bytes)
+        weight(&self.credential.bytes) + usize::from(self.is_flawed)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::MAX_CHAIN;
 use super::link::{self, Examination};
 use super::revocation::{Listing, Revocations};
+use crate::Reason;
 use crate::finding::{Finding, Flaw, FlawKind, Notes, Top};
 use crate::store::{Handle, Origin, Store};
 
@@ -31,6 +32,21 @@ impl Standing {
 
     pub fn is_trusted(&self) -> bool {
         matches!(self.top, Top::Anchor(_)) && self.flaw.is_none()
+    }
+
+    /// Whether the chain really comes from an anchor, whatever else is wrong with it. Anyone can
+    /// make any other, so no great work is done for those.
+    #[inline]
+    pub fn is_genuine(&self) -> bool {
+        matches!(self.top, Top::Anchor(_))
+            && self
+                .flaw
+                .as_ref()
+                .is_none_or(|flaw| flaw.reason() > Reason::BadCertificateSignature)
+    }
+
+    pub fn has_flaw(&self) -> bool {
+        self.flaw.is_some() || matches!(self.signer_flaw, Some(Some(_)))
     }
 
     #[inline]
@@ -70,6 +86,18 @@ impl Standing {
             signer_flaw: None,
             length: 0,
             has_region: false,
+        }
+    }
+
+    fn context(&self) -> link::Above {
+        link::Above {
+            is_genuine: self.is_genuine(),
+            is_open: !self.is_final(),
+            has_region: self.has_region,
+            is_checkable: self
+                .flaw
+                .as_ref()
+                .is_none_or(|flaw| flaw.reason() != Reason::Unsupported),
         }
     }
 
@@ -155,20 +183,28 @@ fn judge_chain(store: &mut Store, revocations: &Revocations, handle: Handle, kno
     let last = &store[path[length - 1]];
     let top = match last.issuer() {
         _ if last.origin == Origin::Anchor => Top::Anchor(last.id()),
-        // Nothing is kept of this for the certificates above, whose own chains are shorter.
         Some(_) if length == MAX_CHAIN => {
-            let (mut standing, id) = (Standing::under(Top::Broken), store[handle].id());
-            standing.add(Flaw {
-                subject: id,
-                issuer: id,
-                kind: FlawKind::TooLong,
-            });
-            return store[handle].standing = Some(standing);
+            let id = store[handle].id();
+            return condemn(
+                store,
+                handle,
+                Flaw {
+                    subject: id,
+                    issuer: id,
+                    kind: FlawKind::TooLong,
+                },
+            );
         }
         Some(issuer) => Top::Missing(issuer),
         None if last.link.is_some() => Top::Root(last.id()),
         None => Top::Broken,
     };
+
+    if !matches!(top, Top::Missing(_))
+        && let Some(flaw) = link::unproven_authority(store, &path[..length])
+    {
+        return condemn(store, handle, flaw);
+    }
 
     let kept = (1..length).find(|&i| {
         store[path[i]]
@@ -195,22 +231,15 @@ fn judge_chain(store: &mut Store, revocations: &Revocations, handle: Handle, kno
         }
         flaw.into_iter().for_each(|flaw| standing.add(flaw));
         standing.add_listing(revocations.by_hash(store, chain), store);
-        store[path[i]].standing = Some(standing.clone());
+        store.set_standing(path[i], standing.clone());
     }
 }
 
-impl Standing {
-    fn context(&self) -> link::Above {
-        link::Above {
-            is_trusted: self.is_trusted(),
-            is_open: !self.is_final(),
-            has_region: self.has_region,
-            is_checkable: self
-                .flaw
-                .as_ref()
-                .is_none_or(|flaw| !matches!(flaw.kind, FlawKind::TooLarge(_))),
-        }
-    }
+/// Ends the judgement of one certificate. It says nothing of those above, so they keep none of it.
+fn condemn(store: &mut Store, handle: Handle, flaw: Flaw) {
+    let mut standing = Standing::under(Top::Broken);
+    standing.add(flaw);
+    store.set_standing(handle, standing);
 }
 
 fn judge_signer(store: &mut Store, revocations: &mut Revocations, handle: Handle) {
@@ -218,10 +247,10 @@ fn judge_signer(store: &mut Store, revocations: &mut Revocations, handle: Handle
     let own_flaw = standing.flaw.clone();
     if own_flaw
         .as_ref()
-        .is_none_or(|flaw| flaw.reason() == crate::Reason::Revoked)
+        .is_none_or(|flaw| flaw.reason() == Reason::Revoked)
     {
         let authorities = store.chain(handle).take(standing.length.into()).skip(1);
-        link::examine_end_entity(store, handle, authorities)
+        link::examine_end_entity(store, handle, authorities, standing.is_genuine())
             .into_iter()
             .for_each(|flaw| standing.add(flaw));
     }
@@ -231,5 +260,5 @@ fn judge_signer(store: &mut Store, revocations: &mut Revocations, handle: Handle
         standing.add_listing(revocations.by_linkage(store, &chain), store);
     }
     standing.signer_flaw = Some(std::mem::replace(&mut standing.flaw, own_flaw));
-    store[handle].standing = Some(standing);
+    store.set_standing(handle, standing);
 }

@@ -6,15 +6,17 @@ use super::MAX_SCOPE_BYTES;
 use crate::finding::{Flaw, FlawKind};
 use crate::permissions::{cover, cover_delegation};
 use crate::region::{self, Inside};
-use crate::store::{Entry, Handle, Origin, Store};
+use crate::store::{Entry, Handle, Key, Origin, Store};
 
-/// The most pairs of corners that are compared for a certificate that anyone could have made.
-/// That takes about a millisecond.
-const UNTRUSTED_GEOMETRY: usize = 64;
+/// The most work for a certificate that anyone could have made: the product of two regions'
+/// corners, and that of two certificates' sizes. Each then takes some tenths of a millisecond.
+const CHEAP_NESTING: usize = 4;
+const CHEAP_PERMISSIONS: usize = 200_000;
 
 /// What is known of the chain above a certificate.
 pub struct Above {
-    pub is_trusted: bool,
+    /// Whether it really comes from an anchor.
+    pub is_genuine: bool,
     /// Whether it ends at an issuer that may yet come.
     pub is_open: bool,
     pub has_region: bool,
@@ -51,21 +53,27 @@ pub fn examine(store: &Store, chain: &[Handle], above: &Above) -> Examination {
             return Ok(());
         }
         let is_affordable = |a: &Region, b: &Region| {
-            above.is_trusted || region::corners(a) * region::corners(b) <= UNTRUSTED_GEOMETRY
+            above.is_genuine || region::corners(a) * region::corners(b) <= CHEAP_NESTING
         };
         if { scope.issue }.any(|grant| grant.min_chain_length < 1) {
             return Err(flaw(None, FlawKind::ZeroChainLength));
         }
         if let Some(defect) = scope
             .region
-            .filter(|own| is_affordable(own, own))
+            .filter(|own| above.is_genuine || region::is_simple(own))
             .and_then(|own| region::defect(&own))
         {
             return Err(flaw(None, FlawKind::IllegalRegion(defect)));
         }
         if let Some(issuer) = issuer {
             period(subject, issuer)
-                .and_then(|()| permissions(&scope, issuer))
+                .and_then(|()| {
+                    permissions(
+                        &scope,
+                        issuer,
+                        above.is_genuine || work(subject, issuer) <= CHEAP_PERMISSIONS,
+                    )
+                })
                 .map_err(|kind| flaw(Some(issuer), kind))?;
         }
         let Some(own) = scope.region.filter(|_| above.has_region) else {
@@ -95,8 +103,18 @@ pub fn examine(store: &Store, chain: &[Handle], above: &Above) -> Examination {
 pub fn examine_end_entity(
     store: &Store,
     signer: Handle,
-    authorities: impl Iterator<Item = Handle>,
+    authorities: impl Iterator<Item = Handle> + Clone,
+    is_genuine: bool,
 ) -> Option<Flaw> {
+    let total = || {
+        authorities
+            .clone()
+            .map(|it| work(&store[signer], &store[it]))
+            .sum::<usize>()
+    };
+    if !is_genuine && total() > CHEAP_PERMISSIONS {
+        return None;
+    }
     let permissions = store[signer].credential.certificate().scope().app;
     (1..).zip(authorities).find_map(|(length, authority)| {
         let grants = store[authority].credential.certificate().scope().issue;
@@ -116,6 +134,28 @@ pub fn examine_end_entity(
             },
         })
     })
+}
+
+/// The flaw of a chain in which an implicit authority has not been shown to have a key. Anyone can
+/// make such a certificate, under any issuer.
+pub fn unproven_authority(store: &Store, chain: &[Handle]) -> Option<Flaw> {
+    chain.array_windows().find_map(|&[subject, issuer]| {
+        let (subject, issuer) = (&store[subject], &store[issuer]);
+        let kind = match (issuer.credential.key, subject.link?.proof) {
+            (Key::Reconstructed(_), Some(proof)) => FlawKind::Signature(proof.err()?),
+            (Key::Reconstructed(_), None) => FlawKind::Unchecked,
+            _ => return None,
+        };
+        Some(Flaw {
+            subject: subject.id(),
+            issuer: issuer.id(),
+            kind,
+        })
+    })
+}
+
+fn work(subject: &Entry, issuer: &Entry) -> usize {
+    subject.credential.bytes.len() * issuer.credential.bytes.len()
 }
 
 fn proof(subject: &Entry, has_issuer: bool, size: usize, above: &Above) -> Result<(), FlawKind> {
@@ -152,10 +192,13 @@ fn period(subject: &Entry, issuer: &Entry) -> Result<(), FlawKind> {
     }
 }
 
-fn permissions(own: &Scope, issuer: &Entry) -> Result<(), FlawKind> {
+fn permissions(own: &Scope, issuer: &Entry, in_full: bool) -> Result<(), FlawKind> {
     let grants = issuer.credential.certificate().scope().issue;
     if grants.is_empty() {
         return Err(FlawKind::NoAuthority);
+    }
+    if !in_full {
+        return Ok(());
     }
     let refused = |psid, to_issue, refusal| FlawKind::NotGranted {
         psid,

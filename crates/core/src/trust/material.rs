@@ -42,6 +42,8 @@ struct Loader<'a, W> {
     now: UnixTime,
     /// The certificates that were given or listed, each with its item.
     given: Vec<(usize, Handle)>,
+    /// The signers of the lists of roots that were used, likewise.
+    managers: Vec<(usize, Handle)>,
     complaints: Vec<Complaint>,
 }
 
@@ -53,26 +55,36 @@ impl Verifier {
         now: UnixTime,
         workers: &impl Workers,
     ) -> Vec<Complaint> {
-        self.store.withdraw();
-        (self.revocations, self.anchors) = (Revocations::default(), 0);
         let losses = self.take_losses();
-        self.store.news.clear();
-        let mut loader = Loader {
-            verifier: self,
-            workers,
-            now,
-            given: Vec::new(),
-            complaints: Vec::new(),
-        };
-        let lists = loader.read(material);
-        let is_trust_list = |list: &&List| matches!(list.notice, Notice::TrustList(_));
-        let (trust_lists, revocation_lists): (Vec<_>, Vec<_>) =
-            lists.iter().partition(is_trust_list);
-        loader.apply_trust_lists(trust_lists);
-        loader.apply_revocation_lists(&revocation_lists);
-        let complaints = loader.finish();
-        self.store.losses = losses;
-        complaints
+        // The lists of roots whose managers have turned out to be revoked.
+        let mut disowned = Vec::<Complaint>::new();
+        loop {
+            self.store.withdraw();
+            self.store.news.clear();
+            (self.revocations, self.anchors) = (Revocations::default(), 0);
+            let mut loader = Loader {
+                verifier: self,
+                workers,
+                now,
+                given: Vec::new(),
+                managers: Vec::new(),
+                complaints: disowned.clone(),
+            };
+            let mut lists = loader.read(material);
+            lists.retain(|list| disowned.iter().all(|complaint| complaint.item != list.item));
+            let is_trust_list = |list: &&List| matches!(list.notice, Notice::TrustList(_));
+            let (trust_lists, revocation_lists): (Vec<_>, Vec<_>) =
+                lists.iter().partition(is_trust_list);
+            loader.apply_trust_lists(trust_lists);
+            loader.apply_revocation_lists(&revocation_lists);
+            let revoked = loader.lists_of_revoked_managers();
+            if revoked.is_empty() {
+                let complaints = loader.finish();
+                self.store.losses = losses;
+                return complaints;
+            }
+            disowned.extend(revoked);
+        }
     }
 }
 
@@ -235,7 +247,19 @@ impl<W: Workers> Loader<'_, W> {
             .ok_or_else(|| refused("may not sign trust lists"))?
             .ssp
             .bytes();
+        self.managers
+            .extend(of_roots.then_some((list.item, signer)));
         Ok((entry.id(), ssp.unwrap_or_default().to_vec()))
+    }
+
+    fn lists_of_revoked_managers(&mut self) -> Vec<Complaint> {
+        let managers = std::mem::take(&mut self.managers).into_iter();
+        let complaints = managers.filter_map(|(item, manager)| {
+            let standing = self.standing(manager);
+            let kind = Kind::Unverified(standing.finding());
+            (!standing.is_trusted()).then_some(Complaint { item, kind })
+        });
+        complaints.collect()
     }
 
     /// All signers are judged before any list applies, so that their order does not matter.

@@ -21,6 +21,7 @@ pub enum Parsed<'a> {
     Signed {
         version: Version,
         signed: Signed<'a>,
+        bytes: &'a [u8],
         /// What follows the message in its frame.
         trailer: &'a [u8],
     },
@@ -71,6 +72,7 @@ impl<'a> Input<'a> {
                     Content::Signed(signed) => Parsed::Signed {
                         version,
                         signed,
+                        bytes: whole,
                         trailer: &bytes[range.start + whole.len()..range.end],
                     },
                     Content::Unsecured(_) => unsigned(Security::Unsecured, Finding::NotSigned),

@@ -66,7 +66,7 @@ impl Judge<'_> {
     ) -> Result<Finding, Finding> {
         let signer = claim.handle();
         let standing = trust::as_signer(self.store, self.revocations, signer, known_by);
-        let (top, mut notes) = (standing.top, standing.notes);
+        let (top, mut notes, is_genuine) = (standing.top, standing.notes, standing.is_genuine());
         let (flaw, regional_links) = (standing.signer_flaw().cloned(), standing.regional_links());
         let limits = self.policy.realtime.as_ref();
 
@@ -104,7 +104,7 @@ impl Judge<'_> {
         }
         permit(entry, record.psid)?;
         if regional_links > 0 {
-            notes.add(self.locate(claim.position, signer, regional_links)?);
+            notes.add(self.locate(claim.position, signer, regional_links, is_genuine)?);
         }
         if let Some(flaw) = flaw {
             self.set_proven(signer, false);
@@ -152,6 +152,7 @@ impl Judge<'_> {
         position: Option<Position>,
         signer: Handle,
         links: usize,
+        is_genuine: bool,
     ) -> Result<Notes, Finding> {
         let Some(position) = position.filter(|position| position.is_known()) else {
             return Ok(Notes::NO_LOCATION);
@@ -166,8 +167,13 @@ impl Judge<'_> {
             let Some(region) = entry.credential.certificate().scope().region else {
                 continue;
             };
-            let inside = region::contains(&region, position);
-            if inside == Inside::No && nearest != Some(Inside::Yes) {
+            let is_affordable = is_genuine || nearest.is_none() && region::is_simple(&region);
+            let inside = if is_affordable {
+                region::contains(&region, position)
+            } else {
+                Inside::Undecidable
+            };
+            if inside == Inside::No {
                 let by =
                     (100.0 * region::distance(&region, position).unwrap_or(0.0)).round() as u64;
                 return Err(Finding::Outside(Box::new(Outside {
@@ -176,7 +182,9 @@ impl Judge<'_> {
                     by,
                 })));
             }
-            nearest.get_or_insert(inside);
+            if *nearest.get_or_insert(inside) == Inside::Yes {
+                break;
+            }
         }
         Ok(if nearest == Some(Inside::Yes) {
             Notes::default()
@@ -213,7 +221,7 @@ fn permit(signer: &mut Entry, psid: Option<Psid>) -> Result<(), Finding> {
             return Err(Finding::Denied {
                 psid,
                 times,
-                held: held.collect(),
+                held: held.take(Finding::HELD + 1).collect(),
             });
         }
         signer.permitted = psid;

@@ -22,7 +22,7 @@ pub use self::input::Input;
 pub use self::judge::Policy;
 pub use self::replay::REPLAYS_KEPT;
 pub use self::resolve::Search;
-pub use self::triage::{Pending, Triage};
+pub use self::triage::{Pending, Place, Triage};
 pub use self::verified::Verified;
 
 use self::compute::compute;

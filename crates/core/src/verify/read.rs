@@ -95,6 +95,7 @@ impl<'a> Piece<'a> {
                     version,
                     signed,
                     trailer,
+                    ..
                 } => Record {
                     followed: holds_another_message(trailer),
                     ..piece.signed(version, &signed, input.arrival(), store)

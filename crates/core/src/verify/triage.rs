@@ -28,9 +28,20 @@ pub struct Pending {
     pub claim: Claim,
     /// Whether the certificate that it names is yet to come.
     pub lacks_certificate: bool,
-    /// Where in the input it ends.
-    pub end: usize,
+    /// Where it lies in the input. `None` for a bare certificate.
+    pub place: Option<Place>,
     record: Record,
+}
+
+/// Offsets in an input, which spare a second search through its layers.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// Where the message starts.
+    pub start: usize,
+    /// Where it ends.
+    pub end: usize,
+    /// Where the layer around it ends.
+    pub limit: usize,
 }
 
 impl Pending {
@@ -82,7 +93,7 @@ impl Verifier {
                         ..Claim::new(id, Rank::Stranger, bytes.len())
                     },
                     lacks_certificate: false,
-                    end: bytes.len(),
+                    place: None,
                     record: Record::bare(
                         Security::Other,
                         SignatureStatus::None,
@@ -93,6 +104,7 @@ impl Verifier {
             Parsed::Signed {
                 version,
                 signed,
+                bytes: message,
                 trailer,
             } => {
                 let (id, attached) = match &signed.signer {
@@ -126,6 +138,8 @@ impl Verifier {
                 if rank != Rank::Known {
                     signed.for_each_certificate(|certificate| cost += link_cost(&certificate));
                 }
+                let start = message.as_ptr().addr() - bytes.as_ptr().addr();
+                let end = start + message.len();
                 let is_urgent = match (signed.psid, signed.payload) {
                     (Some(BSM), Payload::Data(payload)) => is_hard_braking(payload),
                     (psid, _) => psid == Some(DENM),
@@ -139,7 +153,11 @@ impl Verifier {
                     lacks_certificate: stored.is_none()
                         && attached.is_none()
                         && signed.unsupported().is_none(),
-                    end: trailer.as_ptr().addr() - bytes.as_ptr().addr(),
+                    place: Some(Place {
+                        start,
+                        end,
+                        limit: end + trailer.len(),
+                    }),
                     record: heading(version, &signed, Some(id)),
                 })
             }
@@ -157,14 +175,13 @@ impl Verifier {
     }
 }
 
+/// Comparing its permissions with an issuer's can take longer than its signature.
 fn link_cost(certificate: &Certificate) -> u32 {
-    signature_cost(
-        certificate
-            .signature
-            .and_then(Result::ok)
-            .map(|it| it.curve),
-        false,
-    )
+    let curve = certificate
+        .signature
+        .and_then(Result::ok)
+        .map(|it| it.curve);
+    signature_cost(curve, false) + (certificate.bytes.len().min(1024) as u32 / 128).pow(2)
 }
 
 /// Roughly, in verifications on P-256 with a table.

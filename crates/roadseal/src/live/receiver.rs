@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use roadseal_capture::Link;
 use roadseal_core::schedule::{Rank, Scheduler, WaitingRoom};
-use roadseal_core::{Input, Pending, Triage};
+use roadseal_core::{Input, Pending, Place, Triage};
 use roadseal_ecdsa::Curve;
 
 use crate::{
@@ -121,7 +121,7 @@ impl Receiver {
         self.receive_frame(Link::Unknown, packet, false, arrival);
     }
 
-    /// Verifies what is due, for about a millisecond at most, and gives out the records that are
+    /// Verifies what is due, for a few milliseconds at most, and gives out the records that are
     /// ready. With nothing due, it spends a moment on the tables of the senders it hears often.
     pub fn work(&mut self, mut clock: impl FnMut() -> UnixTime) -> impl Iterator<Item = Delivery> {
         let now = clock();
@@ -146,17 +146,15 @@ impl Receiver {
             _ => !self.scheduler.is_empty() && self.turns.is_multiple_of(TURNS_PER_PAUSE),
         };
         if !turn.due.is_empty() {
-            let records = core.verify(
-                turn.due.len(),
-                |i| turn.due[i].packet.input(),
-                threads,
-                |_| {},
-            );
+            let records = core.verify(turn.due.len(), |i| turn.due[i].input(), threads, |_| {});
             let now = clock();
             self.scheduler.done(instant(now));
             self.has_chores = true;
             for (Queued { packet, pending }, record) in turn.due.into_iter().zip(records) {
-                let end = (record.verdict() == Verdict::Accepted).then_some(pending.end);
+                let accepted = pending
+                    .place
+                    .filter(|_| record.verdict() == Verdict::Accepted);
+                let end = accepted.map(|place| place.end);
                 self.deliver(packet, record, pending.claim.rank == Rank::Known, end, now);
             }
             self.admit_waiting(now);
@@ -271,6 +269,18 @@ impl Receiver {
             }),
             is_known: is_known || end.is_some(),
         });
+    }
+}
+
+impl Queued {
+    fn input(&self) -> Input<'_> {
+        let Stored { bytes, arrival, .. } = &self.packet;
+        match self.pending.place {
+            Some(Place { start, limit, .. }) => {
+                Input::Message(&bytes[start..limit], Some(*arrival))
+            }
+            None => self.packet.input(),
+        }
     }
 }
 

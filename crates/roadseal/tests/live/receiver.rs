@@ -102,11 +102,11 @@ fn what_has_waited_too_long_is_shed_with_its_header() {
     let mut road = Road::new();
     let car = road.known_car();
     road.receiver.receive(&cam(&car, 1).sign(), at(0));
-    road.receiver.receive(&cam(&car, 2).sign(), at(5));
+    road.receiver.receive(&cam(&car, 2).sign(), at(10));
     let deliveries = road.settle(300);
     assert_eq!(
         outline(&deliveries),
-        [(2, Some(Reason::DeadlineMissed), 300), (3, None, 295)]
+        [(2, Some(Reason::DeadlineMissed), 300), (3, None, 290)]
     );
     let shed = &deliveries[0].record;
     assert_eq!(

@@ -101,10 +101,11 @@ fn simulate(streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
     fates
 }
 
+/// Within three turns.
 #[track_caller]
-fn assert_prompt(fate: &Fate, millis: u64) {
+fn assert_prompt(fate: &Fate) {
     assert!(
-        fate.shed == 0 && fate.longest <= Duration::from_millis(millis),
+        fate.shed == 0 && fate.longest <= Duration::from_millis(12),
         "{fate:?}"
     );
 }
@@ -125,7 +126,7 @@ fn known_senders_go_before_a_flood_of_strangers_which_gets_the_rest() {
         ..HONEST
     };
     let fates = simulate(&[HONEST, forged, FLOOD]);
-    assert_prompt(&fates["honest"], 3);
+    assert_prompt(&fates["honest"]);
     assert!(
         fates["flood"].served > CAPACITY * SECONDS * 7 / 10,
         "{fates:?}"
@@ -148,8 +149,8 @@ fn a_flood_in_one_name_delays_that_sender_alone() {
         ..FLOOD
     };
     let fates = simulate(&[HONEST, victim, newcomers]);
-    assert_prompt(&fates["honest"], 3);
-    assert_prompt(&fates["newcomers"], 3);
+    assert_prompt(&fates["honest"]);
+    assert_prompt(&fates["newcomers"]);
     assert!(fates["victim"].shed > CAPACITY, "{fates:?}");
 }
 
@@ -167,7 +168,7 @@ fn urgent_messages_go_first_while_all_else_is_overloaded() {
         ..HONEST
     };
     let fates = simulate(&[crowd, warnings, FLOOD]);
-    assert_prompt(&fates["warnings"], 3);
+    assert_prompt(&fates["warnings"]);
     assert!(
         fates["crowd"].shed > 0 && fates["crowd"].served > 5 * fates["flood"].served,
         "{fates:?}"
@@ -193,7 +194,7 @@ fn a_claim_of_urgency_gets_a_quarter_of_the_time_at_most() {
         is_urgent: true,
         ..FLOOD
     };
-    assert_prompt(&simulate(&[busy, known, new])["honest"], 5);
+    assert_prompt(&simulate(&[busy, known, new])["honest"]);
 }
 
 #[test]
@@ -203,7 +204,7 @@ fn costly_messages_get_no_more_time_than_cheap_ones() {
         cost: 500,
         ..FLOOD
     };
-    assert_prompt(&simulate(&[HONEST, costly])["honest"], 7);
+    assert_prompt(&simulate(&[HONEST, costly])["honest"]);
 }
 
 #[test]
@@ -221,4 +222,15 @@ fn the_queue_is_bounded_and_keeps_room_for_the_modest() {
         from_one > 1000 && (from_one + from_many) * 200 < 12 << 20,
         "{from_one} {from_many}"
     );
+}
+
+#[test]
+fn a_message_that_seems_too_costly_for_the_deadline_is_tried_while_fresh() {
+    let (mut scheduler, mut claim) = (
+        Scheduler::new(Duration::from_millis(10)),
+        claim(0, Rank::Newcomer),
+    );
+    claim.cost = 100_000;
+    scheduler.push((), claim, Duration::ZERO).unwrap();
+    assert_eq!(scheduler.take(Duration::from_millis(1)).due.len(), 1);
 }
