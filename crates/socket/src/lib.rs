@@ -14,8 +14,7 @@ use std::time::{Duration, SystemTime};
 
 use socket2::{Domain, SockAddr, SockAddrStorage, SockFilter, Type};
 
-/// The most packets that one call takes.
-const BATCH: usize = 64;
+const BATCH: usize = Socket::BATCH;
 /// Room for any UDP datagram. Memory that no packet reaches is never touched.
 const PACKET_BYTES: usize = 1 << 16;
 /// The queue that is asked of the kernel, which grants no more than `net.core.rmem_max`.
@@ -46,6 +45,9 @@ struct Stamp {
 }
 
 impl Socket {
+    /// The most packets that one call takes.
+    pub const BATCH: usize = 64;
+
     /// Binds to a UDP address.
     pub fn udp(address: SocketAddr) -> io::Result<Self> {
         let socket = socket2::Socket::new(Domain::for_address(address), Type::DGRAM, None)?;

@@ -11,6 +11,7 @@ use roadseal::{Backend, UnixTime};
 
 use crate::Result;
 use crate::traffic::{Road, VEHICLES, forge};
+use crate::volley::Volleys;
 
 /// The honest traffic has the channel to itself for this long, so that its senders are known.
 const CALM: Duration = Duration::from_secs(1);
@@ -82,6 +83,7 @@ pub fn flood(
     std::thread::sleep(until(frames[0].time));
     let (started, mut sent, mut counts) = (SystemTime::now() + CALM, Vec::new(), [0, 0]);
     let (mut memory, mut forgery) = (Vec::new(), Vec::new());
+    let mut volleys = Volleys::new(socket.peer_addr()?);
     while let Some(frame) = frames.get(sent.len()) {
         let elapsed = started.elapsed().unwrap_or_default().as_secs_f64();
         // The honest traffic keeps its pace, and then whichever flood is further behind its own.
@@ -95,10 +97,10 @@ pub fn flood(
             counts[0] += 1;
             forgery.clone_from(&frames[sent.len() - 1 - counts[0] % VEHICLES].bytes);
             forge(&mut forgery, counts[0] as u64);
-            socket.send(&forgery)?;
+            volleys.send(&forgery)?;
         } else {
             counts[1] += 1;
-            socket.send(&self_made[counts[1] % self_made.len()])?;
+            volleys.send(&self_made[counts[1] % self_made.len()])?;
         }
         if elapsed > memory.len() as f64 {
             memory.push(mebibytes(&child, "VmRSS:")?);

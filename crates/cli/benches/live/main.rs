@@ -9,6 +9,7 @@
 mod library;
 mod loopback;
 mod traffic;
+mod volley;
 
 use std::time::Duration;
 

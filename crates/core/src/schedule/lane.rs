@@ -47,18 +47,21 @@ impl<T> Lane<T> {
         self.len
     }
 
-    pub fn push(&mut self, message: T, claim: Claim, arrival: Duration) -> Result<(), T> {
-        let bytes = claim.bytes.saturating_add(OVERHEAD);
+    pub fn has_room(&self, claim: &Claim) -> bool {
         let held = || {
             self.queues
                 .get(&claim.sender)
                 .map_or(0, |queue| queue.bytes)
         };
-        if self.bytes.saturating_add(bytes) > 2 * self.room
-            || self.bytes > self.room && held() > self.room / self.ring.len()
-        {
+        (self.bytes + OVERHEAD).saturating_add(claim.bytes) <= 2 * self.room
+            && (self.bytes <= self.room || held() <= self.room / self.ring.len())
+    }
+
+    pub fn push(&mut self, message: T, claim: Claim, arrival: Duration) -> Result<(), T> {
+        if !self.has_room(&claim) {
             return Err(message);
         }
+        let bytes = claim.bytes + OVERHEAD;
         let queue = self.queues.entry(claim.sender).or_insert_with(|| {
             self.ring.push_back(claim.sender);
             // Most senders never have a second message waiting.

@@ -18,17 +18,17 @@ use self::lane::Lane;
 const TURN: Duration = Duration::from_millis(4);
 
 /// The lanes, in the order in which they go: each one's share of the time while all are busy, in
-/// 24ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
+/// 48ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
 /// before anything is verified, so the two urgent lanes are held to a quarter.
 const LANES: [(u64, usize); 5] = [
-    (4, 2),   // urgent, from known senders
-    (2, 2),   // urgent, from newcomers
-    (15, 12), // known senders
-    (2, 6),   // newcomers
-    (1, 3),   // strangers
+    (8, 2),   // urgent, from known senders
+    (4, 2),   // urgent, from newcomers
+    (33, 16), // known senders
+    (2, 2),   // newcomers
+    (1, 1),   // strangers
 ];
 /// A multiple of every share.
-const STRIDE: u64 = 60;
+const STRIDE: u64 = 264;
 
 /// A message's claim on a verifier's time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,16 @@ impl Claim {
             bytes,
         }
     }
+
+    fn lane(&self) -> usize {
+        match (self.rank, self.is_urgent) {
+            (Rank::Known, true) => 0,
+            (Rank::Newcomer, true) => 1,
+            (Rank::Known, false) => 2,
+            (Rank::Newcomer, false) => 3,
+            (Rank::Stranger, _) => 4,
+        }
+    }
 }
 
 /// What is known of a sender.
@@ -74,7 +84,7 @@ pub enum Rank {
 /// A queue for messages of any type, which is fair among senders and keeps a deadline.
 ///
 /// Urgent messages and known senders get most of the time, and no rank is shut out. Within a rank
-/// the senders take turns, so a flood in one name delays that name alone. It holds at most 50 MiB.
+/// the senders take turns, so a flood in one name delays that name alone. It holds at most 46 MiB.
 pub struct Scheduler<T> {
     deadline: Duration,
     lanes: [Lane<T>; LANES.len()],
@@ -110,19 +120,19 @@ impl<T> Scheduler<T> {
         }
     }
 
+    /// Whether [`Self::push`] would take a message now. In a flood most are refused, and need not
+    /// even be copied.
+    pub fn has_room(&self, claim: &Claim) -> bool {
+        self.lanes[claim.lane()].has_room(claim)
+    }
+
     /// Queues a message.
     ///
     /// # Errors
     ///
     /// The message comes back if the queue is full and its sender has its share already.
     pub fn push(&mut self, message: T, claim: Claim, arrival: Duration) -> Result<(), T> {
-        let lane = match (claim.rank, claim.is_urgent) {
-            (Rank::Known, true) => 0,
-            (Rank::Newcomer, true) => 1,
-            (Rank::Known, false) => 2,
-            (Rank::Newcomer, false) => 3,
-            (Rank::Stranger, _) => 4,
-        };
+        let lane = claim.lane();
         // A lane saves up nothing while it is idle.
         if self.lanes[lane].len() == 0 {
             self.passes[lane] = self.passes[lane].max(self.pass);

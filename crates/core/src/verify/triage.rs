@@ -124,6 +124,8 @@ impl Verifier {
                 };
                 let rank = match stored {
                     Some(entry) if entry.is_proven => Rank::Known,
+                    // With no anchor, a good message is the best that can be known of anyone.
+                    Some(entry) if self.anchors == 0 && entry.permitted.is_some() => Rank::Known,
                     _ if self.could_be_trusted(issuer, &signed) => Rank::Newcomer,
                     _ => Rank::Stranger,
                 };

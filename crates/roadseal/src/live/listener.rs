@@ -18,6 +18,11 @@ const INBOX_PACKETS: usize = 1 << 16;
 /// How often the reading thread counts drops, and looks whether it is to stop.
 const PATIENCE: Duration = Duration::from_millis(20);
 
+/// Once this many packets have come within a nap's time, the thread takes one whenever it has
+/// emptied the socket. To be woken for each packet of a flood would cost more than to verify it.
+const CROWD: usize = 8;
+const NAP: Duration = Duration::from_micros(400);
+
 /// A socket, and a thread that keeps emptying it while the receiver is busy.
 pub struct Listener {
     address: Option<SocketAddr>,
@@ -36,6 +41,8 @@ struct Inbox {
 struct State {
     packets: Batch,
     drops: Option<u64>,
+    /// Whether the receiver's thread waits for packets.
+    is_awaited: bool,
     is_closing: bool,
     is_closed: bool,
 }
@@ -79,12 +86,16 @@ impl Listener {
     ///
     /// The socket has failed. All that came before has been handed over.
     pub fn feed(&mut self, receiver: &mut Receiver, patience: Duration) -> io::Result<()> {
-        let is_quiet = |state: &mut State| state.packets.len() == 0 && !state.is_closed;
+        let is_quiet = |state: &mut State| {
+            state.is_awaited = state.packets.len() == 0 && !state.is_closed && !patience.is_zero();
+            state.is_awaited
+        };
         let (mut state, _) = self
             .inbox
             .changed
             .wait_timeout_while(self.inbox.lock(), patience, is_quiet)
             .expect(UNPOISONED);
+        state.is_awaited = false;
         let (was_full, is_closed) = (state.is_full(), state.is_closed);
         std::mem::swap(&mut state.packets, &mut self.spare);
         drop(state);
@@ -150,8 +161,16 @@ impl Listener {
 impl Inbox {
     fn fill(&self, socket: &mut Socket, link: Link) -> io::Result<()> {
         let mut counted = Instant::now();
+        let (mut since, mut packets) = (counted, 0);
         while !self.lock().is_closing {
-            self.take_packets(socket, link)?;
+            let count = self.take_packets(socket, link)?;
+            packets += count;
+            if packets >= CROWD && count < Socket::BATCH {
+                if since.elapsed() < NAP * (packets / CROWD) as u32 {
+                    std::thread::sleep(NAP);
+                }
+                (since, packets) = (Instant::now(), 0);
+            }
             if counted.elapsed() >= PATIENCE {
                 self.count_drops(socket);
                 counted = Instant::now();
@@ -173,7 +192,7 @@ impl Inbox {
             .changed
             .wait_while(self.lock(), is_full)
             .expect(UNPOISONED);
-        let was_empty = state.packets.len() == 0;
+        let wakes = count > 0 && std::mem::take(&mut state.is_awaited);
         for roadseal_socket::Packet {
             bytes,
             cut,
@@ -191,7 +210,7 @@ impl Inbox {
             });
         }
         drop(state);
-        if was_empty && count > 0 {
+        if wakes {
             self.changed.notify_all();
         }
         Ok(count)

@@ -66,16 +66,18 @@ impl Delivery {
 }
 
 struct Queued {
-    packet: Stored,
+    packet: Packet,
+    bytes: Vec<u8>,
     pending: Pending,
 }
 
-struct Stored {
+/// All of a packet but its bytes.
+#[derive(Clone, Copy)]
+struct Packet {
     number: u64,
     arrival: UnixTime,
     link: Link,
     cut: bool,
-    bytes: Vec<u8>,
 }
 
 impl Receiver {
@@ -129,14 +131,20 @@ impl Receiver {
             delivery.delay = elapsed(delivery.arrival, now);
         }
         self.admit_waiting(now);
-        while let Some(Queued { packet, pending }) = self.waiting.dismiss(instant(now)) {
-            self.deliver(packet, pending.unknown(), false, None, now);
-        }
+        self.dismiss_waiting(instant(now), now);
         let turn = self.scheduler.take(instant(now));
-        for Queued { packet, pending } in turn.late {
-            let is_known = pending.claim.rank == Rank::Known;
-            let record = pending.late(elapsed(packet.arrival, now));
-            self.deliver(packet, record, is_known, None, now);
+        for Queued {
+            packet, pending, ..
+        } in turn.late
+        {
+            let rank = pending.claim.rank;
+            self.deliver(
+                packet,
+                rank,
+                pending.late(elapsed(packet.arrival, now)),
+                None,
+                now,
+            );
         }
 
         let Verifier { core, threads } = &mut self.verifier;
@@ -150,12 +158,23 @@ impl Receiver {
             let now = clock();
             self.scheduler.done(instant(now));
             self.has_chores = true;
-            for (Queued { packet, pending }, record) in turn.due.into_iter().zip(records) {
-                let accepted = pending
+            for (
+                Queued {
+                    packet,
+                    mut bytes,
+                    pending,
+                },
+                record,
+            ) in turn.due.into_iter().zip(records)
+            {
+                let place = pending
                     .place
                     .filter(|_| record.verdict() == Verdict::Accepted);
-                let end = accepted.map(|place| place.end);
-                self.deliver(packet, record, pending.claim.rank == Rank::Known, end, now);
+                let accepted = place.map(|place| {
+                    bytes.truncate(place.end);
+                    bytes
+                });
+                self.deliver(packet, pending.claim.rank, record, accepted, now);
             }
             self.admit_waiting(now);
         }
@@ -180,10 +199,7 @@ impl Receiver {
         while !self.scheduler.is_empty() {
             deliveries.extend(self.work(&mut clock));
         }
-        let now = clock();
-        while let Some(Queued { packet, pending }) = self.waiting.dismiss(Duration::MAX) {
-            self.deliver(packet, pending.unknown(), false, None, now);
-        }
+        self.dismiss_waiting(Duration::MAX, clock());
         deliveries.append(&mut self.ready);
         deliveries
     }
@@ -205,35 +221,39 @@ impl Receiver {
 
     pub(super) fn receive_frame(&mut self, link: Link, bytes: &[u8], cut: bool, arrival: UnixTime) {
         self.received += 1;
-        let (number, bytes) = (self.received, bytes.to_vec());
+        let number = self.received;
         self.place(
-            Stored {
+            Packet {
                 number,
                 arrival,
                 link,
                 cut,
-                bytes,
             },
+            bytes,
             arrival,
         );
     }
 
     /// Sends a packet to where its first look says that it belongs.
-    fn place(&mut self, packet: Stored, now: UnixTime) {
-        let pending = match self.verifier.core.triage(packet.input()) {
-            Triage::Done(record) => return self.deliver(packet, record, false, None, now),
+    fn place(&mut self, packet: Packet, bytes: &[u8], now: UnixTime) {
+        let pending = match self.verifier.core.triage(packet.input(bytes)) {
+            Triage::Done(record) => return self.deliver(packet, Rank::Stranger, record, None, now),
             Triage::Pending(pending) => pending,
         };
         let (claim, arrival) = (pending.claim, instant(packet.arrival));
+        let queued = |pending| Queued {
+            packet,
+            bytes: bytes.to_vec(),
+            pending,
+        };
         if pending.lacks_certificate {
-            self.waiting
-                .push(Queued { packet, pending }, claim, arrival);
-        } else if let Err(Queued { packet, pending }) =
-            self.scheduler
-                .push(Queued { packet, pending }, claim, arrival)
-        {
+            self.waiting.push(queued(pending), claim, arrival);
+        } else if self.scheduler.has_room(&claim) {
+            let pushed = self.scheduler.push(queued(pending), claim, arrival);
+            assert!(pushed.is_ok(), "there was room");
+        } else {
             let record = pending.crowded(elapsed(packet.arrival, now));
-            self.deliver(packet, record, claim.rank == Rank::Known, None, now);
+            self.deliver(packet, claim.rank, record, None, now);
         }
     }
 
@@ -241,21 +261,29 @@ impl Receiver {
         let news = self.verifier.core.take_news();
         if !self.waiting.is_empty() {
             for certificate in news {
-                self.waiting
-                    .admit(certificate)
-                    .into_iter()
-                    .for_each(|queued| self.place(queued.packet, now));
+                for Queued { packet, bytes, .. } in self.waiting.admit(certificate) {
+                    self.place(packet, &bytes, now);
+                }
             }
         }
     }
 
-    /// `end` is where the message ends, if it is accepted.
+    /// Gives up on those whose time is over by `until`.
+    fn dismiss_waiting(&mut self, until: Duration, now: UnixTime) {
+        while let Some(Queued {
+            packet, pending, ..
+        }) = self.waiting.dismiss(until)
+        {
+            self.deliver(packet, Rank::Stranger, pending.unknown(), None, now);
+        }
+    }
+
     fn deliver(
         &mut self,
-        mut packet: Stored,
+        packet: Packet,
+        rank: Rank,
         record: Record,
-        is_known: bool,
-        end: Option<usize>,
+        accepted: Option<Vec<u8>>,
         now: UnixTime,
     ) {
         self.ready.push(Delivery {
@@ -263,36 +291,31 @@ impl Receiver {
             arrival: packet.arrival,
             delay: elapsed(packet.arrival, now),
             record,
-            accepted: end.map(|end| {
-                packet.bytes.truncate(end);
-                packet.bytes
-            }),
-            is_known: is_known || end.is_some(),
+            is_known: rank == Rank::Known || accepted.is_some(),
+            accepted,
         });
     }
 }
 
 impl Queued {
     fn input(&self) -> Input<'_> {
-        let Stored { bytes, arrival, .. } = &self.packet;
         match self.pending.place {
             Some(Place { start, limit, .. }) => {
-                Input::Message(&bytes[start..limit], Some(*arrival))
+                Input::Message(&self.bytes[start..limit], Some(self.packet.arrival))
             }
-            None => self.packet.input(),
+            None => self.packet.input(&self.bytes),
         }
     }
 }
 
-impl Stored {
-    fn input(&self) -> Input<'_> {
+impl Packet {
+    fn input(self, bytes: &[u8]) -> Input<'_> {
         let Self {
             number,
             arrival,
             link,
             cut,
-            ref bytes,
-        } = *self;
+        } = self;
         Input::Frame(roadseal_capture::Frame {
             number,
             time: Some(arrival),

@@ -232,14 +232,14 @@ fn every_packet_comes_back_once_however_many_come() {
         vec![],
     ];
     let mut deliveries = Vec::new();
-    for i in 0..3000 {
+    for i in 0..4000 {
         road.receiver.receive(&kinds[i % kinds.len()], at(0));
     }
     deliveries.extend(road.receiver.work(|| at(299)));
     deliveries.extend(road.receiver.finish(|| at(299)));
     let mut numbers: Vec<_> = deliveries.iter().map(|it| it.number).collect();
     numbers.sort();
-    assert!(numbers.into_iter().eq(2..=3001) && road.receiver.queued() == 0);
+    assert!(numbers.into_iter().eq(2..=4001) && road.receiver.queued() == 0);
     assert!(deliveries.iter().any(|it| {
         it.record
             .detail()

@@ -219,7 +219,7 @@ fn the_queue_is_bounded_and_keeps_room_for_the_modest() {
     assert!(offer(1), "another sender still gets in");
     let from_many = (2..100_000).filter(|&sender| offer(sender)).count();
     assert!(
-        from_one > 1000 && (from_one + from_many) * 200 < 12 << 20,
+        from_one > 1000 && (from_one + from_many) * 200 < 16 << 20,
         "{from_one} {from_many}"
     );
 }
