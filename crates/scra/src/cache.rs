@@ -39,6 +39,10 @@ impl Cache {
         self.bytes
     }
 
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     pub fn get(&self, name: &Name) -> Option<&Hash> {
         self.hashes.get(name)
     }

@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 use crate::error::random;
 use crate::label::{Labels, SALT_BYTES, sha256};
 use crate::store::Store;
-use crate::{Error, Instance, Parameters, Shape, base};
+use crate::{Device, Error, Instance, Parameters, Shape, base};
 
 const VERSION: u8 = 1;
 
@@ -27,7 +27,10 @@ const INSTANCES: [Instance; 6] = [
 
 /// A signer's key. It is wiped when its last clone is dropped.
 #[derive(Clone)]
-pub struct SecretKey(Arc<Secret>);
+pub struct SecretKey {
+    secret: Arc<Secret>,
+    device: Option<Device>,
+}
 
 /// The base scheme's public key and 32 random bytes. It serves every table of its signer.
 #[derive(Clone)]
@@ -87,36 +90,53 @@ impl SecretKey {
         let base = base::secret(instance, base);
         let base = base.ok_or(Error::Key("the base scheme's secret key is invalid"))?;
         let public = [&base.public_key()[..], salt].concat();
-        Ok(Self(Arc::new(Secret {
+        let secret = Arc::new(Secret {
             encoded: Zeroizing::new(bytes.to_vec()),
             root: Zeroizing::new(sha256(&[b"scra-root", bytes])),
             base,
             public: PublicKey::from_bytes(parameters, &public)?,
-        })))
+        });
+        Ok(Self {
+            secret,
+            device: None,
+        })
+    }
+
+    /// The same key, whose signers build their tables and sign their batches on `device` wherever
+    /// that is faster. They copy the key there, and wipe it when they are dropped.
+    pub fn on_device(&self, device: &Device) -> Self {
+        Self {
+            secret: self.secret.clone(),
+            device: Some(device.clone()),
+        }
     }
 
     /// The key with its parameters, in the clear.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        self.0.encoded.clone()
+        self.secret.encoded.clone()
     }
 
     /// The key that checks its signatures.
     pub fn public_key(&self) -> &PublicKey {
-        &self.0.public
+        &self.secret.public
     }
 
     /// Its instance and shape.
     pub fn parameters(&self) -> Parameters {
-        self.0.public.parameters
+        self.secret.public.parameters
+    }
+
+    pub(crate) fn device(&self) -> Option<&Device> {
+        self.device.as_ref()
     }
 
     pub(crate) fn base(&self) -> &dyn base::Secret {
-        &*self.0.base
+        &*self.secret.base
     }
 
     /// An HMAC under this key that has absorbed `parts`. The first must name its purpose.
     pub(crate) fn mac(&self, parts: &[&[u8]]) -> Hmac<Sha256> {
-        let mac = Hmac::new_from_slice(&*self.0.root).expect("HMAC takes any length of key");
+        let mac = Hmac::new_from_slice(&*self.secret.root).expect("HMAC takes any length of key");
         parts.iter().fold(mac, Mac::chain_update)
     }
 }

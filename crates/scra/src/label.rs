@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::Shape;
+pub(crate) use crate::device::backend::Label;
 
 /// The epoch of the table that a signature claims to come from. Nothing is verified.
 pub fn epoch(signature: &[u8]) -> Option<u32> {
@@ -17,9 +18,6 @@ pub(crate) const HEADER_BYTES: usize = 4 + size_of::<Nonce>();
 
 /// r. Whoever can predict it can steer the chunks, and forge well within the budget.
 pub(crate) type Nonce = [u8; 16];
-
-/// i ‖ j ‖ Pₑ, the message of one base signature.
-pub(crate) type Label = [u8; 36];
 
 /// The labels of one table, numbered by position and then by value.
 pub(crate) struct Labels {

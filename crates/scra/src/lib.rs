@@ -37,7 +37,9 @@
 //! The analysis behind the budget has had no outside review.
 
 mod base;
+mod build;
 mod cache;
+pub mod device;
 mod error;
 mod ffi;
 #[cfg(test)]
@@ -51,6 +53,7 @@ mod supply;
 mod table;
 mod verifier;
 
+pub use device::Device;
 pub use error::{Error, Rejection};
 pub use key::{PublicKey, SecretKey};
 pub use label::epoch;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
+use crate::device::signing::Signing;
 use crate::error::random;
 use crate::store::Store;
 use crate::supply::{Background, Grant, OnDemand, Supply};
@@ -19,6 +20,7 @@ use crate::{Error, PublicKey, SecretKey};
 pub struct Signer {
     key: SecretKey,
     supply: Box<dyn Supply>,
+    offload: Option<Signing>,
 }
 
 impl Signer {
@@ -57,20 +59,44 @@ impl Signer {
         self.sign_from(&self.supply.take(1)?.table, message)
     }
 
-    /// Signs each message in order, on the calling thread.
+    /// Signs each message in order, on the calling thread or the [key's device](SecretKey::on_device).
     ///
     /// Each counts against the budget as if signed alone. So a batch may span two tables, and its
     /// last messages may be refused.
     pub fn sign_batch<M: AsRef<[u8]>>(&self, messages: &[M]) -> Vec<Result<Vec<u8>, Error>> {
         let mut signatures = Vec::with_capacity(messages.len());
+        let take = |done: usize| {
+            let wanted = (messages.len() - done).try_into().unwrap_or(u32::MAX);
+            self.supply.take(wanted)
+        };
+        let mut next = None;
         while let rest @ [_, ..] = &messages[signatures.len()..] {
-            match self.supply.take(rest.len().try_into().unwrap_or(u32::MAX)) {
-                Ok(Grant { table, count }) => {
-                    let granted = rest[..count as usize].iter();
-                    signatures.extend(granted.map(|one| self.sign_from(&table, one.as_ref())));
+            let Grant { table, count } = match next.take().unwrap_or_else(|| take(signatures.len()))
+            {
+                Ok(grant) => grant,
+                Err(error) => {
+                    signatures.resize(messages.len(), Err(error));
+                    break;
                 }
-                Err(error) => signatures.resize(messages.len(), Err(error)),
+            };
+            let (first, mut end) = (signatures.len(), signatures.len() + count as usize);
+            if let Some(offload) = &self.offload
+                && offload.takes(&table, rest.len())
+            {
+                // Counts come in blocks, and a device wants all that this table will give.
+                while end < messages.len() && next.is_none() {
+                    match take(end) {
+                        Ok(more) if more.table.epoch() == table.epoch() => {
+                            end += more.count as usize
+                        }
+                        other => next = Some(other),
+                    }
+                }
+                let signed = offload.sign(&table, &messages[first..end]);
+                signatures.extend(signed.into_iter().map(Ok));
             }
+            let left = messages[signatures.len()..end].iter();
+            signatures.extend(left.map(|one| self.sign_from(&table, one.as_ref())));
         }
         signatures
     }
@@ -92,7 +118,13 @@ impl Signer {
 
     fn ready(key: &SecretKey, supply: impl Supply + 'static) -> Result<Self, Error> {
         supply.wait()?;
+        let offload = key.device().map(Signing::new);
+        if let Some(offload) = &offload {
+            // The crossover is measured now, so that no batch waits for that.
+            offload.takes(&supply.take(0)?.table, 0);
+        }
         Ok(Self {
+            offload,
             key: key.clone(),
             supply: Box::new(supply),
         })

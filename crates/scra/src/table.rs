@@ -1,20 +1,15 @@
-//! One epoch's base signatures: building them, checking them, and signing from them.
+//! One epoch's base signatures, and signing from them.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::AtomicBool;
 
-use hmac::Mac;
 use memmap2::MmapMut;
 use zeroize::{Zeroize, Zeroizing};
 
-use crate::base::{self, Claim};
+use crate::build::Build;
+use crate::device::building;
 use crate::error::random;
 use crate::label::{HEADER_BYTES, Labels, Nonce};
 use crate::{Error, Instance, SecretKey};
-
-/// Entries that a thread builds and then checks together.
-const RUN: usize = 128;
 
 /// It is as secret as the key, and counts nothing: that is for `supply` to do.
 pub(crate) struct Table {
@@ -38,23 +33,16 @@ impl Table {
         threads: usize,
         stop: &AtomicBool,
     ) -> Result<Self, Error> {
-        let labels = key.public_key().labels(epoch);
-        let entry_bytes = key.parameters().instance().sizes(1).entry;
-        let mut entries = Memory::new(key.parameters().table_bytes())?;
-        let runs = Mutex::new(entries.0.chunks_mut(RUN * entry_bytes).enumerate());
-        let next = || runs.lock().expect("taking a run cannot panic").next();
-        let work = || {
-            std::iter::from_fn(next)
-                .try_for_each(|(run, entries)| fill(key, &labels, run * RUN, entries, stop))
+        let build = Build {
+            key,
+            labels: &key.public_key().labels(epoch),
+            threads,
+            stop,
         };
-        thread::scope(|scope| {
-            // If a thread cannot be had, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-            others.into_iter().fold(work(), |result, other| {
-                result.and(other.join().unwrap_or(Err(Error::Fault)))
-            })
-        })?;
+        let mut entries = Memory::new(key.parameters().table_bytes())?;
+        let offload = |device| building::fill(device, build, &mut entries.0);
+        let done = key.device().map_or(0, offload);
+        build.fill(done, &mut entries.0)?;
         Ok(Self::new(key, epoch, entries))
     }
 
@@ -76,6 +64,14 @@ impl Table {
             entries,
             checksums: Zeroizing::new(checksums),
         }
+    }
+
+    pub fn key(&self) -> &SecretKey {
+        &self.key
+    }
+
+    pub fn labels(&self) -> &Labels {
+        &self.labels
     }
 
     pub fn epoch(&self) -> u32 {
@@ -140,48 +136,6 @@ impl Drop for Memory {
     }
 }
 
-/// Signs the labels from `first` on into `entries`, then verifies what lies there.
-fn fill(
-    key: &SecretKey,
-    labels: &Labels,
-    first: usize,
-    entries: &mut [u8],
-    stop: &AtomicBool,
-) -> Result<(), Error> {
-    let entry_bytes = key.parameters().instance().sizes(1).entry;
-    let mut hashes = Vec::with_capacity(RUN);
-    for (index, entry) in (first..).zip(entries.chunks_mut(entry_bytes)) {
-        if stop.load(Relaxed) {
-            return Err(Error::Spent);
-        }
-        let label = labels.label(index);
-        let hash = key.public_key().base.hash(&label);
-        // Two answers for one lattice target differ by a short vector of the lattice. With this
-        // seed, even a table that is somehow built twice has only one answer.
-        let seed = key.mac(&[b"scra-sample", &label]).finalize().into_bytes();
-        key.base()
-            .sign(&hash, &Zeroizing::new(seed.into()), entry)?;
-        hashes.push(hash);
-    }
-    check(key, &hashes, entries)
-}
-
-/// Verifies each entry as a signature of one chunk, so by the route that real signatures take.
-fn check(key: &SecretKey, hashes: &[base::Hash], entries: &[u8]) -> Result<(), Error> {
-    let sizes = key.parameters().instance().sizes(1);
-    let mut aggregates = Zeroizing::new(vec![0; hashes.len() * sizes.aggregate]);
-    let mut pairs = (entries.chunks(sizes.entry)).zip(aggregates.chunks_mut(sizes.aggregate));
-    let combined = pairs.all(|(entry, aggregate)| key.base().combine(&[entry], aggregate));
-    let claims = hashes.chunks(1).zip(aggregates.chunks(sizes.aggregate));
-    let claims = claims.map(|(hashes, aggregate)| Claim {
-        key: &key.public_key().base,
-        hashes,
-        aggregate,
-    });
-    let valid = combined && !base::judge(&claims.collect::<Vec<_>>()).contains(&false);
-    valid.then_some(()).ok_or(Error::Fault)
-}
-
 fn checksum(entry: &[u8]) -> u64 {
     let words = entry.as_chunks().0.iter();
     words.fold(0, |sum, &word| sum.wrapping_add(u64::from_le_bytes(word)))
@@ -210,11 +164,17 @@ pub(crate) mod tests {
             let (key, table) = small(instance, 4, 1);
             let hash = |index| key.public_key().base.hash(&table.labels.label(index));
             let hashes: Vec<_> = (0..8).map(hash).collect();
-            assert!(check(&key, &hashes, table.as_bytes()).is_ok());
+            let build = Build {
+                key: &key,
+                labels: &table.labels,
+                threads: 1,
+                stop: &AtomicBool::new(false),
+            };
+            assert!(build.check(&hashes, table.as_bytes()).is_ok());
             for offset in (0..table.entry_bytes).step_by(table.entry_bytes / 16) {
                 let mut entries = table.as_bytes().to_vec();
                 entries[5 * table.entry_bytes + offset] ^= 1;
-                let verdict = check(&key, &hashes, &entries);
+                let verdict = build.check(&hashes, &entries);
                 assert!(matches!(verdict, Err(Error::Fault)), "{instance:?}");
             }
         }

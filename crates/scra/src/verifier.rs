@@ -2,8 +2,9 @@
 
 use crate::base::{self, Claim, Hash};
 use crate::cache::{Cache, Name};
+use crate::device::verifying::Verifying;
 use crate::label::{HEADER_BYTES, Nonce};
-use crate::{PublicKey, Rejection};
+use crate::{Device, PublicKey, Rejection};
 
 /// The most signatures that are checked together, which bounds the hashes held outside the cache.
 const GROUP: usize = 128;
@@ -14,6 +15,7 @@ const GROUP: usize = 128;
 /// does not notice replays: put a time or a counter in the message.
 pub struct Verifier {
     cache: Cache,
+    offload: Option<Verifying>,
 }
 
 /// A message as it was received, and the key to check it under.
@@ -41,7 +43,20 @@ impl Verifier {
     /// One sender's whole table takes 6 MiB for RSA-3072, 3.75 for BGLS and 19 for NTRU.
     pub fn with_cache_limit(bytes: usize) -> Self {
         let cache = Cache::new(bytes);
-        Self { cache }
+        Self {
+            cache,
+            offload: None,
+        }
+    }
+
+    /// Hands batches to `device` wherever that is faster. The first batch with each instance and
+    /// shape waits while the crossover is measured.
+    ///
+    /// For each instance and shape the device holds a cache of its own, within the same limit or
+    /// 96 MiB, and 32 MiB more for a batch's new hashes.
+    pub fn on_device(mut self, device: &Device) -> Self {
+        self.offload = Some(Verifying::new(device, self.cache.limit()));
+        self
     }
 
     /// The memory that counts against the limit now.
@@ -70,9 +85,15 @@ impl Verifier {
     /// weights, so that a bad one passes with a chance of 2⁻¹²⁷. The other instances have no exact
     /// batch equation that is faster than checking each signature, and share only the cache.
     pub fn verify_batch(&mut self, batch: &[Signed<'_>]) -> Vec<Result<(), Rejection>> {
-        let mut verdicts = vec![Ok(()); batch.len()];
+        let offloaded = match &mut self.offload {
+            Some(offload) => offload.verify(batch),
+            None => vec![None; batch.len()],
+        };
+        let left = (0..batch.len()).filter(|&place| offloaded[place].is_none());
         let (together, alone): (Vec<_>, Vec<_>) =
-            (0..batch.len()).partition(|&place| batch[place].key.base.gains_from_batches());
+            left.partition(|&place| batch[place].key.base.gains_from_batches());
+        let verdicts = offloaded.iter().map(|verdict| verdict.unwrap_or(Ok(())));
+        let mut verdicts: Vec<_> = verdicts.collect();
         for group in alone.chunks(1).chain(together.chunks(GROUP)) {
             let mut opened = Vec::with_capacity(group.len());
             for &place in group {
@@ -90,16 +111,7 @@ impl Verifier {
     }
 
     fn open<'a>(&self, signed: Signed<'a>) -> Result<Opened<'a>, Rejection> {
-        let Signed { key, signature, .. } = signed;
-        let (found, expected) = (signature.len(), key.parameters().signature_bytes());
-        let epoch = crate::epoch(signature).filter(|_| found == expected);
-        let epoch = epoch.ok_or(Rejection::Length { found, expected })?;
-        let oldest = key.oldest_epoch;
-        if epoch < oldest {
-            return Err(Rejection::OldEpoch { epoch, oldest });
-        }
-        let mut nonce = Nonce::default();
-        nonce.copy_from_slice(&signature[4..HEADER_BYTES]);
+        let (key, (epoch, nonce)) = (signed.key, signed.header()?);
         let (labels, mut fresh) = (key.labels(epoch), Vec::new());
         let indices = labels.select(&nonce, signed.message).enumerate();
         let hashes = indices.map(|(place, index)| {
@@ -144,6 +156,23 @@ impl std::fmt::Debug for Verifier {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut verifier = f.debug_struct("Verifier");
         verifier.field("cache_bytes", &self.cache_bytes()).finish()
+    }
+}
+
+impl Signed<'_> {
+    /// The epoch and the nonce, if the signature is worth checking.
+    pub(crate) fn header(&self) -> Result<(u32, Nonce), Rejection> {
+        let Signed { key, signature, .. } = self;
+        let (found, expected) = (signature.len(), key.parameters().signature_bytes());
+        let epoch = crate::epoch(signature).filter(|_| found == expected);
+        let epoch = epoch.ok_or(Rejection::Length { found, expected })?;
+        let oldest = key.oldest_epoch;
+        if epoch < oldest {
+            return Err(Rejection::OldEpoch { epoch, oldest });
+        }
+        let mut nonce = Nonce::default();
+        nonce.copy_from_slice(&signature[4..HEADER_BYTES]);
+        Ok((epoch, nonce))
     }
 }
 

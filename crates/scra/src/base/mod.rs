@@ -35,6 +35,10 @@ pub(crate) trait Secret: Send + Sync {
 
     /// Combines entries into what is sent, and says whether that is fit to send.
     fn combine(&self, entries: &[&[u8]], aggregate: &mut [u8]) -> bool;
+
+    fn as_rsa(&self) -> Option<&rsa::Secret> {
+        None
+    }
 }
 
 pub(crate) enum Public {
@@ -101,6 +105,15 @@ impl Public {
             Self::Ntru(key) => key.hash(label),
             // PASS hashes a label together with part of its signature.
             Self::Pass(_) => label[..].into(),
+        }
+    }
+
+    /// The key as a back end takes it.
+    pub fn for_device(&self) -> Vec<u8> {
+        match self {
+            Self::Rsa(key) => key.for_device(),
+            Self::Ntru(key) => key.for_device(),
+            Self::Bgls(_) | Self::Pass(_) => unreachable!("these have no kernels"),
         }
     }
 

@@ -6,9 +6,10 @@
 use zeroize::Zeroizing;
 
 use super::{Hash, Seed, Sizes, shake};
-use crate::Error;
+use crate::device::backend;
 use crate::ffi::aws_lc::{Modulus, Number, Ring, RsaKey};
 use crate::label::Label;
+use crate::{Error, Instance};
 
 pub(crate) struct Public {
     /// Big-endian.
@@ -22,6 +23,8 @@ pub(crate) struct Secret {
     n: Modulus,
     p: Modulus,
     q: Modulus,
+    /// d mod (p − 1) and d mod (q − 1).
+    exponents: [Number; 2],
     /// q⁻¹ mod p.
     q_inverse: Number,
     /// q in Montgomery form modulo n.
@@ -59,6 +62,10 @@ impl Public {
         bytes.into()
     }
 
+    pub fn for_device(&self) -> Vec<u8> {
+        with_r_squared(&self.n, self.encoded.len()).to_vec()
+    }
+
     /// 0 < s < n, and sᵉ is the product of the hashes.
     pub fn accepts(&self, hashes: &[Hash], aggregate: &[u8]) -> bool {
         if aggregate >= &self.encoded[..] || aggregate.iter().all(|&byte| byte == 0) {
@@ -78,7 +85,7 @@ impl Public {
 impl Secret {
     pub fn decode(bits: usize, der: &[u8]) -> Option<Self> {
         let key = RsaKey::from_der(der)?;
-        let [n, e, p, q, q_inverse] = key.numbers()?;
+        let [n, e, p, q, q_inverse, d_p, d_q] = key.numbers()?;
         if e != Number::from_be(&[1, 0, 1]) {
             return None;
         }
@@ -90,8 +97,41 @@ impl Secret {
             n,
             p: Modulus::new(p, bits / 2)?,
             q: Modulus::new(q, bits / 2)?,
+            exponents: [d_p, d_q],
             q_inverse,
             q_times_r,
+        })
+    }
+
+    pub fn for_device(&self) -> backend::RsaKey {
+        let half = self.bytes / 2;
+        let mut secret = Zeroizing::new(vec![0; 9 * half]);
+        let (primes, rest) = secret.split_at_mut(6 * half);
+        let numbers = [&self.p, &self.q].into_iter().zip(&self.exponents);
+        for ((prime, exponent), place) in numbers.zip(primes.chunks_mut(3 * half)) {
+            place[..2 * half].copy_from_slice(&with_r_squared(prime, half));
+            exponent.to_le(&mut place[2 * half..]);
+        }
+        self.q_inverse.to_le(&mut rest[..half]);
+        self.q_times_r.to_le(&mut rest[half..]);
+        backend::RsaKey {
+            instance: match self.bytes {
+                256 => Instance::Rsa2048,
+                _ => Instance::Rsa3072,
+            },
+            public: with_r_squared(&self.n, self.bytes).to_vec(),
+            secret,
+        }
+    }
+
+    /// Whether each half of an entry is below its prime, as the arithmetic requires.
+    pub fn is_reduced(&self, entry: &[u8]) -> bool {
+        let mut bytes = Zeroizing::new(vec![0; self.bytes / 2]);
+        let mut halves = entry.chunks(self.bytes / 2).zip([&self.p, &self.q]);
+        halves.all(|(half, prime)| {
+            prime.value().to_le(&mut bytes);
+            let borrow = |borrow, (&a, &b)| (i16::from(a) - i16::from(b) + borrow) >> 8;
+            half.iter().zip(bytes.iter()).fold(0, borrow) != 0
         })
     }
 }
@@ -130,6 +170,19 @@ impl super::Secret for Secret {
         lift.to_be(aggregate);
         true
     }
+
+    fn as_rsa(&self) -> Option<&Secret> {
+        Some(self)
+    }
+}
+
+/// m, then R² mod m, each little-endian in `bytes`.
+fn with_r_squared(m: &Modulus, bytes: usize) -> Zeroizing<Vec<u8>> {
+    let (mut ring, mut both) = (m.ring(), Zeroizing::new(vec![0; 2 * bytes]));
+    let r = ring.enter(Number::from_be(&[1]));
+    m.value().to_le(&mut both[..bytes]);
+    ring.enter(r).to_le(&mut both[bytes..]);
+    both
 }
 
 /// The product of one or more little-endian factors, in Montgomery form as they are.

@@ -188,8 +188,8 @@ impl RsaKey {
         }
     }
 
-    /// n, e, p, q and q⁻¹ mod p.
-    pub fn numbers(&self) -> Option<[Number; 5]> {
+    /// n, e, p, q, q⁻¹ mod p, d mod (p − 1) and d mod (q − 1).
+    pub fn numbers(&self) -> Option<[Number; 7]> {
         use sys::{RSA_get0_e, RSA_get0_iqmp, RSA_get0_n, RSA_get0_p, RSA_get0_q};
         let getters = [
             RSA_get0_n,
@@ -197,6 +197,8 @@ impl RsaKey {
             RSA_get0_p,
             RSA_get0_q,
             RSA_get0_iqmp,
+            sys::RSA_get0_dmp1,
+            sys::RSA_get0_dmq1,
         ];
         // SAFETY: the key is live.
         let numbers = getters.map(|get| unsafe { get(self.0) });

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::table::Table;
 
 pub(crate) trait Supply: Send + Sync {
-    /// Grants at least one signature and at most `wanted`.
+    /// Grants at most `wanted` signatures, and at least one if any is wanted.
     fn take(&self, wanted: u32) -> Result<Grant, Error>;
 
     /// Returns once there is something to take.

@@ -81,6 +81,11 @@ impl Public {
         bytes.into()
     }
 
+    pub fn for_device(&self) -> Vec<u8> {
+        let h = self.h.iter().flat_map(|value| value.to_le_bytes());
+        h.chain(self.hashed).collect()
+    }
+
     /// ‖s‖² + ‖Σc − sh‖² ≤ L·β².
     pub fn accepts(&self, hashes: &[Hash], aggregate: &[u8]) -> bool {
         let mut s = [0; N];
