@@ -1,6 +1,7 @@
 //! `roadseal lab`: measurements of the schemes.
 
 mod batch;
+mod device;
 mod measure;
 
 use crate::Status;

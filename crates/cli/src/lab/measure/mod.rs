@@ -1,6 +1,6 @@
 //! `roadseal lab measure`.
 
-mod columns;
+pub(super) mod columns;
 mod text;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -20,12 +20,20 @@ pub struct Arguments {
     #[arg(long = "scheme", value_name = "NAME", value_parser = scheme)]
     schemes: Vec<String>,
 
+    #[command(flatten)]
+    device: super::device::Arguments,
+
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
 
 pub fn run(arguments: &Arguments) -> Status {
+    if let Some(status) =
+        super::device::run(&arguments.device, &arguments.schemes, arguments.format)
+    {
+        return status;
+    }
     let mut names = Vec::new();
     for name in &arguments.schemes {
         if !names.contains(name) {
