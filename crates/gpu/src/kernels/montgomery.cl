@@ -4,7 +4,8 @@
 // A result may share its place with an operand. No branch or address depends on a value, but for
 // the checks of the bounds, which always go one way.
 
-bool NAMED(below)(Number a, global const uint *m) {
+// 1 if a < m, or else 0.
+uint NAMED(below)(Number a, global const uint *m) {
     uint borrow = 0;
     for (uint j = 0; j < LIMBS; j++) borrow = ((ulong)LIMB(a, j) - m[j] - borrow) >> 63;
     return borrow;
@@ -16,7 +17,7 @@ void NAMED(copy)(Number out, Number a) {
 
 // Reduces t + top R. In: below 2m. Out: below m.
 void NAMED(reduce)(global uint *broken, Number t, uint top, global const uint *m) {
-    uint mask = -(top | (uint)!NAMED(below)(t, m)), borrow = 0;
+    uint mask = -(top | (NAMED(below)(t, m) ^ 1)), borrow = 0;
     for (uint j = 0; j < LIMBS; j++) {
         ulong difference = (ulong)LIMB(t, j) - (m[j] & mask) - borrow;
         LIMB(t, j) = difference;

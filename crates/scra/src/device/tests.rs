@@ -7,6 +7,8 @@ use super::*;
 use crate::base::{Claim, Hash};
 use crate::{Error, Rejection, SecretKey, Shape, Signed, Signer, Verifier};
 
+type Damage = fn(&mut [u8]);
+
 #[derive(Clone)]
 struct Mock {
     key: SecretKey,
@@ -22,7 +24,7 @@ struct Script {
     /// The place among those of the one that fails.
     fails_at: Option<usize>,
     /// Done to what is read back while a table is built.
-    damage: Option<fn(&mut [u8])>,
+    damage: Option<Damage>,
     hashed: AtomicUsize,
     loads: AtomicUsize,
 }
@@ -279,7 +281,7 @@ fn a_batch_with_more_new_hashes_than_there_is_room_for_goes_in_pieces() {
 
 #[test]
 fn a_table_that_a_device_gets_wrong_is_built_again_on_the_cpu() {
-    let damages: [(_, fn(&mut [u8])); 4] = [
+    let damages: [(_, Damage); 4] = [
         (Instance::Rsa2048, |entries| entries[37 * 256 + 128] ^= 1),
         (Instance::Rsa2048, |entries| entries[256..384].fill(0xff)),
         (Instance::Ntru, |targets| targets[0] ^= 1),
