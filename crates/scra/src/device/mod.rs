@@ -144,7 +144,7 @@ impl Device {
 }
 
 impl Stage {
-    /// Whether a device can do this for an instance. NTRU signs faster than a transfer would take.
+    /// Whether a device can do this for an instance. NTRU's signing is too cheap to send away.
     pub fn has_kernels(self, instance: Instance) -> bool {
         match instance {
             Instance::Rsa3072 | Instance::Rsa2048 => true,
