@@ -8,7 +8,7 @@
 /// was ever freed. On a machine with many cores that is more than all the memory in use.
 pub fn bound_retention() {
     let settings = [
-        (libc::M_ARENA_MAX, 8),
+        (libc::M_ARENA_MAX, 3),
         (libc::M_MMAP_THRESHOLD, 2 << 20),
         (libc::M_TRIM_THRESHOLD, 4 << 20),
     ];

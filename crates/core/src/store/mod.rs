@@ -23,8 +23,8 @@ pub const CERTIFICATES_KEPT: usize = 100_000;
 /// Besides, it keeps this many of the last that have signed an accepted message, with their
 /// issuers. Nobody without a trusted certificate can push those out.
 pub const TRUSTED_KEPT: usize = 20_000;
-/// The count at which it drops the rest.
-const FULL: usize = CERTIFICATES_KEPT + TRUSTED_KEPT + 15_000;
+/// How many more it takes in before it drops the rest again.
+const SLACK: usize = 15_000;
 
 /// What went unchecked though it might have been. A count can be slightly too high, never too low.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,8 +41,7 @@ pub struct Losses {
     pub listed_elsewhere: Option<HashedId8>,
 }
 
-/// A certificate's place in the store. It is good until the next [`Store::trim`] or
-/// [`Store::withdraw`].
+/// A certificate's place in the store. Once it has been used, it is good for the rest of the batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Handle(u32);
 
@@ -91,12 +90,15 @@ pub struct Store {
     index: HashMap<HashedId8, Handle>,
     /// Of the certificates from traffic.
     weight: usize,
+    trimmed_to: usize,
     /// Counts uses.
     clock: u64,
+    /// The clock at the start of this batch.
+    began: u64,
     dropped: Filter,
     missed: Filter,
     pub losses: Losses,
-    /// The ids that have become known since the last [`Self::trim`].
+    /// The ids that have become known in this batch.
     pub news: Vec<HashedId8>,
 }
 
@@ -183,10 +185,16 @@ impl Store {
         dropped
     }
 
+    /// Starts a batch. What is used from now on stays at least until the next one starts.
+    pub fn begin(&mut self) {
+        self.news.clear();
+        self.began = self.clock;
+        self.trim();
+    }
+
     /// If the store is full, drops what it has not promised to keep.
     pub fn trim(&mut self) {
-        self.news.clear();
-        if self.weight < FULL {
+        if self.weight < self.trimmed_to.max(CERTIFICATES_KEPT) + SLACK {
             return;
         }
         let traffic = self
@@ -196,10 +204,10 @@ impl Store {
         by_use.sort_unstable();
         let mut kept = vec![false; self.entries.len()];
         let (mut any, mut trusted) = (0, 0);
-        for (_, handle) in by_use.into_iter().rev() {
+        for (used, handle) in by_use.into_iter().rev() {
             let count = match self[handle].is_proven {
                 true if any >= CERTIFICATES_KEPT && trusted < TRUSTED_KEPT => &mut trusted,
-                _ if any < CERTIFICATES_KEPT => &mut any,
+                _ if any < CERTIFICATES_KEPT || used > self.began => &mut any,
                 _ => continue,
             };
             for link in self
@@ -212,6 +220,7 @@ impl Store {
             }
         }
         self.remove(|handle, entry| entry.origin == Origin::Traffic && !kept[handle.0 as usize]);
+        self.trimmed_to = self.weight.min(CERTIFICATES_KEPT + TRUSTED_KEPT);
     }
 
     /// Removes the trust material, and all that rests on it.

@@ -97,7 +97,7 @@ impl Verifier {
 
     /// Remembers a certificate as if a message had carried it.
     pub fn learn(&mut self, certificate: &Certificate) -> HashedId8 {
-        self.store.trim();
+        self.store.begin();
         let hash = Credential::hash_of(certificate);
         self.store.learn(Credential::new(certificate, hash), 0);
         hash.id()
@@ -115,7 +115,7 @@ impl Verifier {
         workers: &impl Workers,
         look_ahead: impl FnOnce(&mut Search),
     ) -> Vec<Record> {
-        self.store.trim();
+        self.store.begin();
         let in_order = self.policy.realtime.is_some();
         let look_ahead = |search: &mut Search| {
             if !in_order {

@@ -29,6 +29,7 @@ impl Search<'_> {
 
     /// Learns the certificates that `input` carries. Returns how many took up room in the store.
     pub fn learn(&mut self, input: Input) -> usize {
+        self.store.trim();
         let before = self.learned;
         let mut learn = |certificate: Certificate| {
             let hash = Credential::hash_of(&certificate);
@@ -63,6 +64,7 @@ impl Search<'_> {
                 self.wanted.insert(id);
                 return;
             };
+            self.store.touch(issuer);
             handle = issuer;
         }
     }

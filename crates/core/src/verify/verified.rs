@@ -62,7 +62,7 @@ impl Verifier {
         records.into_iter().enumerate().map(open).collect()
     }
 
-    /// The store is as the message left it, since it is trimmed only before a batch.
+    /// The store is as the message left it, since what a batch uses is kept until the next.
     fn unwrap<'a>(&self, message: &'a [u8], record: Record) -> Verified<'a> {
         const ACCEPTED: &str = "an accepted message is signed, for a service, by a known signer";
         let Ok(Message {
