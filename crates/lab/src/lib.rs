@@ -1,6 +1,21 @@
-//! Measures the authentication schemes on the machine at hand.
+//! Measures the authentication schemes on the machine at hand, and shows what their times mean on a road.
 
 pub mod batch;
+pub mod braking;
+pub mod channel;
 pub mod device;
 pub mod measure;
 pub mod operations;
+pub mod report;
+pub mod results;
+
+mod bounds;
+mod cost;
+mod number;
+
+pub use bounds::OutOfRange;
+pub use cost::Cost;
+pub use number::figure;
+
+/// A vehicle sends ten beacons a second.
+const BEACON_INTERVAL_MS: f64 = 100.0;

@@ -20,7 +20,7 @@ fn the_weil_curve_has_both_pairings_and_no_published_cycles() {
     assert_eq!(curves().last(), Some(&"weil"));
     let operations = measure("weil").unwrap();
     assert_eq!(
-        [operations[0].name, operations[1].name],
+        [&operations[0].name, &operations[1].name],
         ["Weil pairing", "Tate pairing"]
     );
     assert!(operations.iter().all(|o| o.published_mcycles.is_none()));

@@ -1,12 +1,20 @@
-//! `roadseal lab`: measurements of the schemes.
+//! `roadseal lab`: measurements of the schemes, and what they mean on a road.
 
 mod batch;
+mod braking;
+mod channel;
 mod device;
 mod measure;
+mod report;
+mod saved;
+mod source;
 
-use crate::Status;
+use roadseal_lab::OutOfRange;
+use roadseal_lab::measure::Error;
 
-/// Measure the authentication schemes on this machine.
+use crate::{Status, complain};
+
+/// Measure the authentication schemes on this machine, and see what their times mean on a road.
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -16,12 +24,52 @@ pub struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Measure(measure::Arguments),
+    Braking(braking::Arguments),
+    Channel(channel::Arguments),
     Batch(batch::Arguments),
+    Report(report::Arguments),
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    match &arguments.command {
+    let done = match &arguments.command {
         Command::Measure(arguments) => measure::run(arguments),
-        Command::Batch(arguments) => batch::run(arguments),
+        Command::Braking(arguments) => braking::run(arguments),
+        Command::Channel(arguments) => channel::run(arguments),
+        Command::Batch(arguments) => Ok(batch::run(arguments)),
+        Command::Report(arguments) => report::run(arguments),
+    };
+    done.unwrap_or_else(Failure::report)
+}
+
+/// What to say, and the status to exit with.
+struct Failure(String, Status);
+
+impl Failure {
+    fn unusable(message: impl ToString) -> Self {
+        Self(message.to_string(), Status::Unusable)
     }
+
+    /// Of measuring something by this name.
+    fn of(name: &str, error: &Error) -> Self {
+        let status = match error {
+            Error::Io(_) => Status::Unusable,
+            _ => Status::CheckFailed,
+        };
+        Self(format!("{name}: {error}"), status)
+    }
+
+    fn report(self) -> Status {
+        complain("error", self.0);
+        self.1
+    }
+}
+
+impl From<OutOfRange> for Failure {
+    fn from(error: OutOfRange) -> Self {
+        Self::unusable(error)
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("plain data") + "\n"
 }

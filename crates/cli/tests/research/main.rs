@@ -1,9 +1,11 @@
-//! `roadseal file` and `roadseal lab measure`, run as a user runs them.
+//! `roadseal file` and `roadseal lab`, run as a user runs them.
 
 #![cfg(feature = "research")]
 
 mod file;
 mod measure;
+mod models;
+mod report;
 
 use std::fs;
 use std::path::PathBuf;

@@ -102,3 +102,26 @@ fn an_unknown_scheme_is_refused_with_the_list() {
         "tesla-mac",
     );
 }
+
+#[test]
+fn standard_messages_are_measured_for_known_and_unknown_senders_and_a_library() {
+    let rows = measure(&[
+        "1609.2",
+        "1609.2-unknown",
+        "1609.2-library",
+        "1609.2-implicit",
+    ]);
+    let [known, unknown, library, implicit] = &rows[..] else {
+        panic!("{rows:?}")
+    };
+    // Other stacks add 93 too, and two more for a length above 255.
+    assert_eq!([known, library].map(|row| sizes(row).1), [95, 95]);
+    assert_eq!(unknown["signature_bytes"], known["certified_bytes"]);
+    assert!(implicit["certified_bytes"].as_u64() < known["certified_bytes"].as_u64());
+    assert!(known["batch_senders"] == 222 && unknown["batch_senders"] == 444);
+    assert!(library["backend"] == "aws-lc" && known["backend"] != "aws-lc" && known["cpu"] != "");
+
+    // One CAM in ten has the certificate.
+    let mean = 300.0 + 0.9 * 95.0 + 0.1 * known["certified_bytes"].as_f64().unwrap();
+    assert!((known["packet_bytes"][2]["packet"].as_f64().unwrap() - mean).abs() < 1e-9);
+}

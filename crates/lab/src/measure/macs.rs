@@ -13,9 +13,10 @@ use roadseal_mac::two_flip::StandInAuthority;
 use sha2::Sha256;
 
 use super::timing::{Samples, Timing};
-use super::{BEACONS, Comparison, Error, Measurement, PAYLOAD_BYTES, SENDERS, payload, require};
-
-type Protocol = (&'static str, fn() -> Result<Measurement, Error>);
+use super::{
+    BEACONS, Comparison, Error, Measurement, PAYLOAD_BYTES, PacketSize, Protocol, SENDERS, payload,
+    require,
+};
 
 pub const ALL: [Protocol; 4] = [
     ("hash-chain", hash_chain),
@@ -28,11 +29,6 @@ const START: Time = Time::from_millis(700_000_000_000);
 const BEACON_INTERVAL: Duration = Duration::from_millis(100);
 const DRIVER: &[u8] = b"a biometric sample";
 const GROUP_KEY: &str = "A tag shows only that some holder of the group key made the packet.";
-
-pub fn find(name: &str) -> Option<Protocol> {
-    ALL.into_iter()
-        .find(|(own, _)| own.eq_ignore_ascii_case(name))
-}
 
 /// How packets arrive.
 struct Traffic {
@@ -52,7 +48,7 @@ const CROWD: Traffic = Traffic {
 const ONE_SENDER: Traffic = Traffic {
     per_interval: 1,
     per_round: 50,
-    most_rounds: 59,
+    most_rounds: 58,
 };
 
 fn hash_chain() -> Result<Measurement, Error> {
@@ -183,11 +179,18 @@ impl Traffic {
         let unnoticed = accepts(&changed, now) && accepts(&sign(&payload(sent + 1), next)?, next);
         require(!unnoticed, "a changed packet was accepted")?;
 
+        let mut numbers = sent + 2..;
+        let packet_bytes = PacketSize::count(|payload| {
+            let now = arrival(numbers.next().expect("they have no end"));
+            Ok(sign(payload, now)?.len())
+        })?;
+
         let verify = verifying.timing();
         let ours = ("verify, with the replay check", verify.median);
         let peer = ("one HMAC-SHA256, its key prepared", bare.timing().median);
         Ok(Measurement {
             signature_bytes: changed.len() - PAYLOAD_BYTES,
+            packet_bytes,
             constant_time: true,
             comparisons: vec![Comparison::new(ours, peer)],
             ..Measurement::of(keygen, signing.timing(), verify)

@@ -3,12 +3,13 @@
 use roadseal_schemes::{BaseSigner, Scheme, Signed, Storage, Table, Verifier};
 
 use super::timing::{Samples, Timing};
-use super::{BEACONS, Comparison, Error, Measurement, SENDERS, payload, require};
+use super::{BEACONS, Comparison, Error, Measurement, PacketSize, SENDERS, payload, require};
 
 const REFUSED: &str = "a good signature was refused";
 const ACCEPTED: &str = "a changed message was accepted";
 
-pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
+/// A batch is timed at least `batches` times.
+pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error> {
     let table = scheme.table();
     // A table takes seconds to build, so one sender must do.
     let senders = if table.is_some() { 1 } else { SENDERS };
@@ -40,7 +41,7 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
     };
     let beacons: Vec<_> = (0..BEACONS).map(beacon).collect();
 
-    let batch = time_batch(&mut *verifier, &beacons)?;
+    let batch = time_batch(&mut *verifier, &beacons, batches)?;
     // Without a batch, this is where every signature is checked.
     let at_least = if batch.is_some() { 20 } else { BEACONS };
     let verify = time_singly(&mut *verifier, &beacons, at_least)?;
@@ -49,8 +50,9 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
     let security = scheme.security();
     let mut measurement = Measurement {
         first_verify_us: Some(first_verify.median),
-        batch_verify_us: batch.map(|batch| batch.median),
-        batch_senders: batch.map(|_| senders),
+        packet_bytes: PacketSize::count(|payload| {
+            Ok(payload.len() + signers[0].sign(payload)?.len())
+        })?,
         signature_bytes: signatures.iter().map(Vec::len).max().unwrap_or_default(),
         public_key_bytes: keys[0].public.len(),
         security_bits: security.bits,
@@ -58,20 +60,26 @@ pub fn measure(scheme: &dyn Scheme) -> Result<Measurement, Error> {
         notes: security.warning.into_iter().collect(),
         ..Measurement::of(keygen.timing(), sign.timing(), verify)
     };
-    measurement.spread_us.batch_verify = batch.map(|batch| batch.spread);
+    if let Some(batch) = batch {
+        measurement.set_batch(batch, senders);
+    }
     if let Some(table) = table {
         add_table(&mut measurement, table, loading.timing(), base);
     }
     Ok(measurement)
 }
 
-fn time_batch(verifier: &mut dyn Verifier, beacons: &[Signed]) -> Result<Option<Timing>, Error> {
+fn time_batch(
+    verifier: &mut dyn Verifier,
+    beacons: &[Signed],
+    at_least: usize,
+) -> Result<Option<Timing>, Error> {
     match verifier.verify_batch(&[beacons[0], changed(beacons), beacons[2]]) {
         Some(verdicts) => require(verdicts == [true, false, true], "a batch hid its fault")?,
         None => return Ok(None),
     }
     let mut samples = Samples::default();
-    while samples.wants_more(4) {
+    while samples.wants_more(at_least) {
         let verdicts = samples.time_many(beacons.len(), || verifier.verify_batch(beacons));
         require(verdicts == Some(vec![true; beacons.len()]), REFUSED)?;
     }
@@ -172,7 +180,7 @@ mod tests {
         for (verdict, complaint) in [(true, ACCEPTED), (false, REFUSED)] {
             let singly = time_singly(&mut Always(verdict), &beacons, 1);
             assert!(matches!(singly, Err(Error::WrongVerdict(why)) if why == complaint));
-            assert!(time_batch(&mut Always(verdict), &beacons).is_err());
+            assert!(time_batch(&mut Always(verdict), &beacons, 1).is_err());
         }
     }
 }

@@ -13,7 +13,7 @@ mod table;
 use std::time::Duration;
 
 use roadseal_pairing::Curve;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use published::PUBLISHED_ON;
 
@@ -21,11 +21,11 @@ pub use published::PUBLISHED_ON;
 const WEIL: &str = "weil";
 
 /// What one operation costs.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Operation {
     /// What was done.
-    pub name: &'static str,
+    pub name: String,
     /// Microseconds on one thread.
     pub micros: f64,
     /// Cycles of the time-stamp counter, which runs at the processor's nominal frequency. `None`
@@ -35,7 +35,7 @@ pub struct Operation {
     /// [`PUBLISHED_ON`].
     pub published_mcycles: Option<[f64; 2]>,
     /// Why the published figure is not quite of the same thing.
-    pub note: Option<&'static str>,
+    pub note: Option<String>,
 }
 
 /// One of our operations beside a peer, measured in turns.
@@ -70,11 +70,11 @@ pub fn measure(curve: &str) -> Option<Vec<Operation>> {
     let operations = rows.iter().zip(costs).map(|(row, cost)| {
         let published = curve.and_then(|curve| published::find(row.name, curve));
         Operation {
-            name: row.name,
+            name: row.name.into(),
             micros: cost.micros,
             cycles: cost.cycles,
             published_mcycles: published.map(|(mcycles, _)| mcycles),
-            note: published.and_then(|(_, note)| note),
+            note: published.and_then(|(_, note)| note.map(Into::into)),
         }
     });
     Some(operations.collect())

@@ -1,6 +1,6 @@
 //! Tables and numbers for a terminal.
 
-use crate::text::grouped;
+pub use roadseal_lab::figure;
 
 /// Lays rows out under their headings. A heading that starts with `<` has its column set left.
 pub fn table<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> String {
@@ -21,15 +21,13 @@ pub fn table<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> Strin
     lines().map(line).collect()
 }
 
-/// At least three significant digits.
-pub fn figure(number: f64) -> String {
-    match number {
-        99.95.. => grouped(number.round() as u64),
-        9.995.. => format!("{number:.1}"),
-        0.9995.. => format!("{number:.2}"),
-        0.09995.. => format!("{number:.3}"),
-        _ => format!("{number:.4}"),
-    }
+/// A line for each name and its value, with the values aligned.
+pub fn facts(facts: &[(&str, String)]) -> String {
+    let width = facts.iter().map(|(name, _)| name.len()).fold(0, usize::max);
+    facts
+        .iter()
+        .map(|(name, value)| format!("{name:width$}  {value}\n"))
+        .collect()
 }
 
 /// Breaks text into lines of 100 characters at most, and indents all but the first.

@@ -2,14 +2,16 @@
 
 use roadseal_lab::measure::{BEACONS, Measurement, PAYLOAD_BYTES, SENDERS};
 use roadseal_lab::operations::{Operation, PUBLISHED_ON};
+use roadseal_lab::results::Results;
 
 use super::columns::{figure, table, wrapped};
 use crate::text::grouped;
 
-pub fn report(measurements: &[Measurement]) -> String {
-    let parts = [costs, tables, comparisons, notes, operations];
-    let sections: Vec<_> = parts.iter().filter_map(|part| part(measurements)).collect();
-    sections.join("\n")
+pub fn report(results: &Results) -> String {
+    let machine = wrapped(&format!("Measured on {}.", results.machine));
+    let parts = [costs, packets, tables, comparisons, notes, operations];
+    let sections = parts.iter().filter_map(|part| part(&results.schemes));
+    sections.fold(machine, |text, section| text + "\n" + &section)
 }
 
 fn costs(measurements: &[Measurement]) -> Option<String> {
@@ -19,7 +21,7 @@ fn costs(measurements: &[Measurement]) -> Option<String> {
         let spread = m.spread_us;
         let batch = m.batch_verify_us.zip(spread.batch_verify);
         [
-            name(m),
+            m.label().into(),
             time(m.keygen_us, spread.keygen),
             time(m.sign_us, spread.sign),
             time(m.verify_us, spread.verify),
@@ -52,11 +54,29 @@ fn costs(measurements: &[Measurement]) -> Option<String> {
     Some(legend + "\n" + &section(headings, measurements.iter().map(row))?)
 }
 
+fn packets(measurements: &[Measurement]) -> Option<String> {
+    let row = |m: &Measurement| {
+        let size = |payload| m.packet_bytes.iter().find(|size| size.payload == payload);
+        let [a, b, c, d, e] = [100, 200, 300, 400, 500]
+            .map(|payload| optional(size(payload).map(|size| size.packet)));
+        [m.label().into(), a, b, c, d, e, m.backend.clone()]
+    };
+    let legend = "Bytes in a packet by its payload, on average over a second, and what did the arithmetic.\n\n";
+    let headings = ["<Scheme", "100", "200", "300", "400", "500", "<Back end"];
+    Some(legend.to_owned() + &section(headings, measurements.iter().map(row))?)
+}
+
 fn tables(measurements: &[Measurement]) -> Option<String> {
     let row = |m: &Measurement| {
         let times = [m.table_ms?, m.sign_us, m.total_sign_us?].map(figure);
         let [build, sign, total] = times;
-        Some([name(m), build, sign, total, optional(m.base_sign_us)])
+        Some([
+            m.label().into(),
+            build,
+            sign,
+            total,
+            optional(m.base_sign_us),
+        ])
     };
     let headings = [
         "<Scheme",
@@ -76,7 +96,7 @@ fn comparisons(measurements: &[Measurement]) -> Option<String> {
                 _ => figure(c.ratio),
             };
             [
-                name(m),
+                m.label().into(),
                 c.name.clone(),
                 figure(c.micros),
                 c.peer.clone(),
@@ -111,12 +131,12 @@ fn operations(measurements: &[Measurement]) -> Option<String> {
     let row = |operation: &Operation| {
         let published = |cpu: usize| optional(operation.published_mcycles.map(|both| both[cpu]));
         [
-            operation.name.into(),
+            operation.name.clone(),
             figure(operation.micros),
             optional(operation.cycles.map(|cycles| cycles / 1e6)),
             published(0),
             published(1),
-            operation.note.unwrap_or_default().into(),
+            operation.note.clone().unwrap_or_default(),
         ]
     };
     let curve = |m: &Measurement| {
@@ -140,13 +160,6 @@ fn section<const N: usize>(
 ) -> Option<String> {
     let rows: Vec<_> = rows.collect();
     (!rows.is_empty()).then(|| table(headings, &rows))
-}
-
-fn name(measurement: &Measurement) -> String {
-    match measurement.scheme.as_str() {
-        "2flip" => "2flip (stand-in)".into(),
-        name => name.into(),
-    }
 }
 
 fn optional(number: Option<f64>) -> String {

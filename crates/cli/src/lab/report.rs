@@ -1,0 +1,123 @@
+//! `roadseal lab report`.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use roadseal_lab::measure::{Session, sweeps};
+use roadseal_lab::report::{GENERATOR, Report};
+use roadseal_lab::results::Results;
+
+use super::measure::{Choice, progress_bar};
+use super::{Failure, json, saved};
+use crate::Status;
+use crate::file::output::{Format, print};
+use crate::text::printable;
+
+/// Measure everything, run the models, and write a page of plots
+///
+/// It takes a minute or two. DIR/index.html needs no network. Beside it are the plots as SVG, their
+/// data as CSV and JSON, and measurements.json, which --load takes.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder to write to; an earlier report there is replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    /// What to print
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+/// Batches, SCRA's shapes, and files.
+const SWEEPS: usize = 3;
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    let Arguments {
+        out,
+        choice,
+        format,
+    } = arguments;
+    let loaded = choice.load()?;
+    let was_report = prepare(out)?;
+    let mut status = Status::Success;
+    let results = loaded.unwrap_or_else(|| {
+        let progress = progress_bar(choice.names().len() + SWEEPS);
+        let mut results = choice.measure(Session::brief(), &progress, &mut status);
+        sweep(&mut results, &progress, &mut status);
+        results
+    });
+
+    let report = Report::new(&results)?;
+    let paths: Vec<_> = report
+        .files
+        .iter()
+        .map(|(name, _)| out.join(name))
+        .collect();
+    let is_foreign = |path: &&PathBuf| !was_report && path.exists() && saved::load(path).is_err();
+    if let Some(path) = paths.iter().find(is_foreign) {
+        return Err(saved::at(path, FOREIGN));
+    }
+    // The page goes first: it marks the folder as a report's, should this run be cut short.
+    for (path, (_, text)) in paths.iter().zip(&report.files).rev() {
+        saved::write(path, text)?;
+    }
+    let page = out.join("index.html").display().to_string();
+    let output = match format {
+        Format::Text => format!(
+            "Wrote {}, with its plots and data beside it.\n",
+            printable(&page)
+        ),
+        Format::Json => json(&serde_json::json!({ "page": page, "answers": report.answers })),
+    };
+    Ok(print(&output, status))
+}
+
+const FOREIGN: &str =
+    "it is not part of an earlier report, so it is left as it is; choose another folder";
+
+/// Makes the folder, and fails before any time is spent if it will not do. Says whether it holds a report.
+fn prepare(folder: &Path) -> Result<bool, Failure> {
+    fs::create_dir_all(folder).map_err(|error| saved::at(folder, error))?;
+    saved::check_room(&folder.join("measurements.json"))?;
+    let page = folder.join("index.html");
+    match fs::read(&page) {
+        Ok(html) if String::from_utf8_lossy(&html).contains(GENERATOR) => Ok(true),
+        Ok(_) => Err(saved::at(&page, FOREIGN)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(saved::at(&page, error)),
+    }
+}
+
+/// Runs each sweep that belongs to a scheme that was measured.
+fn sweep(results: &mut Results, progress: &ProgressBar, status: &mut Status) {
+    let has = |prefixes: &[&str]| {
+        let mut names = results.schemes.iter().map(|measured| &measured.scheme);
+        names.any(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+    };
+    let wanted = [
+        has(&["ecdsa", "1609.2"]),
+        has(&["scra"]),
+        has(&["ecdsa", "bls"]),
+    ];
+    for (i, name) in ["batches", "SCRA's shapes", "files"]
+        .into_iter()
+        .enumerate()
+    {
+        progress.set_message(name);
+        let done = match i {
+            _ if !wanted[i] => Ok(()),
+            0 => sweeps::batches().map(|costs| results.batches = costs),
+            1 => sweeps::shapes().map(|costs| results.shapes = costs),
+            _ => sweeps::files().map(|costs| results.files = costs),
+        };
+        if let Err(error) = done {
+            *status = progress.suspend(|| Failure::of(name, &error).report());
+        }
+        progress.inc(1);
+    }
+}

@@ -1,0 +1,209 @@
+//! Saved measurements, and the page that is made from them.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::Desk;
+
+/// What `lab report` saved in a real run. It must load for as long as version 1 is read.
+const SAVED: &str = include_str!("../../../../docs/lab/measurements.json");
+
+const PLOTS: [&str; 16] = [
+    "verify-time",
+    "bytes",
+    "cost-by-curve",
+    "signing-by-curve",
+    "distance",
+    "paths",
+    "share-by-density",
+    "share-with-contention",
+    "delay",
+    "flood",
+    "batch-cost",
+    "batch-share",
+    "batch-share-model",
+    "scra",
+    "scra-shapes",
+    "file-signing",
+];
+
+fn desk_with(saved: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("saved.json", saved);
+    desk
+}
+
+#[test]
+fn what_is_saved_loads_as_it_was_measured() {
+    let desk = Desk::new();
+    let measured = desk.json("lab measure --scheme 2flip --save here.json", 0);
+    assert_eq!(desk.json("lab measure --load here.json", 0), measured);
+    desk.refuses(
+        "lab braking --scheme tesla --load here.json",
+        "here.json: it has no measurement of tesla",
+    );
+    desk.refuses("lab measure --scheme 2flip --save abc", "left as it is");
+    desk.refuses(
+        "lab measure --scheme 2flip --save none/here.json",
+        "none/here.json",
+    );
+    assert_eq!(desk.read("abc"), "abc");
+}
+
+#[test]
+fn version_1_drives_the_models_with_its_batches() {
+    let desk = desk_with(SAVED);
+    let bls = &desk.json("lab measure --load saved.json --scheme BLS:BLS12-381", 0)[0];
+    for (flag, field) in [("", "batch_verify_us"), (" --singly", "verify_us")] {
+        let braking = desk.json(
+            &format!("lab braking --load saved.json --scheme bls:bls12-381{flag}"),
+            0,
+        );
+        let expected = 0.83 + 444e-6 * bls[field].as_f64().unwrap();
+        assert!((braking["delay_s"].as_f64().unwrap() - expected).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_sound_is_refused_with_the_reason() {
+    let changed = |from, to| SAVED.replacen(from, to, 1);
+    for (text, complaint) in [
+        (String::new(), "does not hold saved measurements"),
+        ("[]".into(), "does not hold saved measurements"),
+        (SAVED[..2000].into(), "damaged: EOF"),
+        (changed("\"version\": 1", "\"version\": 2"), "version 2"),
+        (
+            changed("\"verify_us\": ", "\"verify_us\": -"),
+            "verify_us cannot be -",
+        ),
+        (
+            changed("\"verify_us\"", "\"other\""),
+            "missing field `verify_us`",
+        ),
+        (
+            changed("\"cpu\": \"", "\"cpu\": \"\\u001b[2J"),
+            "cpu cannot be",
+        ),
+    ] {
+        let desk = desk_with(&text);
+        desk.refuses("lab report --load saved.json --out page", complaint);
+        assert!(!desk.path("page").exists());
+    }
+}
+
+#[test]
+fn a_report_has_every_plot_its_data_and_an_answer_for_each_scheme() {
+    let desk = desk_with(&SAVED.replace("\"cpu\": \"", "\"cpu\": \"<script>"));
+    desk.run("lab report --load saved.json --out page", 0);
+    let page = desk.read("page/index.html");
+    assert!(
+        page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("Not drawn")
+    );
+    for plot in PLOTS {
+        assert!(page.contains(&desk.read(&format!("page/{plot}.svg"))));
+        assert!(rows(&desk, plot).len() > 5, "{plot}");
+    }
+    let saved: Value = serde_json::from_str(SAVED).unwrap();
+    assert_eq!(
+        rows(&desk, "schemes").len(),
+        saved["schemes"].as_array().unwrap().len()
+    );
+    let report: Value = serde_json::from_str(&desk.read("page/report.json")).unwrap();
+    assert_eq!(report["plots"].as_array().unwrap().len(), PLOTS.len());
+
+    let readme_plot = include_str!("../../../../docs/lab/verify-time.svg");
+    assert!(
+        desk.read("page/verify-time.svg") == readme_plot,
+        "docs/lab.md says how to remake it"
+    );
+}
+
+#[test]
+fn a_report_replaces_only_a_report_and_says_what_it_lacks() {
+    let desk = Desk::new();
+    desk.run("lab report --scheme 2flip --out page", 0);
+    assert!(
+        desk.read("page/index.html")
+            .contains("Not drawn, for want of measurements: Batch cost")
+    );
+    desk.run("lab report --load page/measurements.json --out page", 0);
+
+    desk.write("index.html", "mine");
+    desk.refuses(
+        "lab report --out .",
+        "index.html: it is not part of an earlier report",
+    );
+    desk.refuses("lab report --out abc", "abc");
+    assert_eq!(desk.read("index.html"), "mine");
+}
+
+/// Goes after the page, and writes what a browser makes of it into the title.
+const AUDIT: &str = r#"<script>addEventListener("load", () => {
+  const faults = [], plots = [...document.querySelectorAll("figure svg")];
+  const apart = (a, b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top + 2 || b.bottom <= a.top + 2;
+  for (const plot of plots) {
+    const frame = plot.getBoundingClientRect(), texts = [...plot.querySelectorAll("text")];
+    if (frame.width < 300 || frame.height < 100 || !plot.querySelector("path")) faults.push(plot.parentNode.id);
+    texts.forEach((text, i) => {
+      const box = text.getBoundingClientRect();
+      const inside = box.left >= frame.left && box.right <= frame.right && box.bottom <= frame.bottom;
+      if (!inside || !texts.slice(i + 1).every(other => apart(box, other.getBoundingClientRect()))) faults.push(text.textContent);
+    });
+  }
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("too wide");
+  document.title = `${plots.length} plots, faults: [${faults}]`;
+})</script>"#;
+
+#[test]
+#[ignore = "needs chromium"]
+fn chromium_draws_every_plot_with_no_error_and_no_label_cut_or_covered() {
+    let desk = desk_with(SAVED);
+    desk.run("lab report --load saved.json --out page", 0);
+    let page = desk.read("page/index.html");
+    assert!(
+        !["src=", "href=\"http", "url(", "@import"]
+            .iter()
+            .any(|fetch| page.contains(fetch))
+    );
+    desk.write("page/audited.html", &(page + AUDIT));
+    let output = Command::new("chromium")
+        .args([
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--disable-background-networking",
+            "--no-first-run",
+        ])
+        .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"])
+        .args([
+            "--enable-logging=stderr",
+            "--window-size=500,900",
+            "--dump-dom",
+        ])
+        .arg(format!(
+            "--user-data-dir={}",
+            desk.path("profile").display()
+        ))
+        .arg(desk.path("page/audited.html"))
+        .output()
+        .expect("chromium is installed");
+    let [dom, log] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(
+        output.status.success() && !log.contains(":CONSOLE"),
+        "{log}"
+    );
+    let title = dom.lines().find(|line| line.starts_with("<title>"));
+    assert_eq!(
+        title,
+        Some(&*format!(
+            "<title>{} plots, faults: []</title>",
+            PLOTS.len()
+        ))
+    );
+}
+
+fn rows(desk: &Desk, name: &str) -> Vec<csv::StringRecord> {
+    let reader = csv::Reader::from_path(desk.path(&format!("page/{name}.csv")));
+    reader.unwrap().records().map(Result::unwrap).collect()
+}
