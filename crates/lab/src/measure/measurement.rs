@@ -27,7 +27,7 @@ pub struct Measurement {
     /// The same for a sender's first message, with its key checked and prepared and nothing cached.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_verify_us: Option<f64>,
-    /// For each of [`BEACONS`] messages verified together, from bytes to a verdict each.
+    /// For each of [`BEACONS`](super::BEACONS) messages verified together, from bytes to a verdict each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub batch_verify_us: Option<f64>,
     /// How many known senders that batch came from.

@@ -124,7 +124,8 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
             "The paper cuts the delay and its results to two decimals, and we cut nothing. That moves a speed by up to 0.3 m/s, and no verdict.",
             "Its cars never stop, so A would roll backwards after 3.33 s. Ours stay at rest, which matters for delays of 1 to 1.225 s.",
             "It counts one period of beacons. Keeping up with 222 of them in 100 ms takes 0.45 ms each, which none of its rows meets, so even those without a crash have a growing queue.",
-            "It verifies one signature at a time. A batch shares the final exponentiation, and a pairing among each sender's messages.",
+            "Our BLS12-381 runs on blst. The other curves run on general Rust code, which can take more cycles than RELIC did.",
+            "The paper verifies one signature at a time. A batch shares the final exponentiation, and a pairing among each sender's messages.",
             "Its BB and ZSS times appear to be of RELIC's variants, and not of the schemes that it describes: compare its BB with our ZSS. Our times include decoding and the subgroup check, which it does not list.",
         ],
     })

@@ -15,6 +15,8 @@ const TOP: f64 = 44.0;
 const RIGHT: f64 = WIDTH - 20.0;
 const HEIGHT_OF_LINES: f64 = 220.0;
 const HEIGHT_OF_ROW: f64 = 21.0;
+/// Many dots in one row would hide each other, so the first series are set above and below its line.
+const STAGGER: [f64; 4] = [-3.6, -1.2, 1.2, 3.6];
 /// A line with more points than this has markers on only some.
 const MARKERS: usize = 16;
 
@@ -149,14 +151,8 @@ impl Plot {
 
         // Where they coincide, the first is on top.
         for (i, series) in self.series.iter().enumerate().rev() {
-            // Many dots in one row would hide each other, so each series has its own height there.
-            let is_crowded = widest.is_some() && self.series.len() > 3;
-            let middle = (self.series.len() - 1) as f64 / 2.0;
-            let shift = if is_crowded {
-                2.6 * (i as f64 - middle)
-            } else {
-                0.0
-            };
+            let is_crowded = widest.is_some() && self.series.len() >= STAGGER.len();
+            let shift = STAGGER.get(i).filter(|_| is_crowded).unwrap_or(&0.0);
             let points = series
                 .points
                 .iter()
