@@ -47,6 +47,10 @@ impl<T> Lane<T> {
         self.len
     }
 
+    pub fn senders(&self) -> usize {
+        self.ring.len()
+    }
+
     pub fn has_room(&self, claim: &Claim) -> bool {
         let held = || {
             self.queues

@@ -27,6 +27,11 @@ const LANES: [(u64, usize); 5] = [
     (2, 2),   // newcomers
     (1, 1),   // strangers
 ];
+const KNOWN: usize = 2;
+/// When this many known senders are behind at once, the cause is not a flood in one name. The lanes
+/// after theirs then get only this part of their shares.
+const MANY: usize = 8;
+const HARDSHIP: u64 = 16;
 /// A multiple of every share.
 const STRIDE: u64 = 264;
 
@@ -62,7 +67,7 @@ impl Claim {
         match (self.rank, self.is_urgent) {
             (Rank::Known, true) => 0,
             (Rank::Newcomer, true) => 1,
-            (Rank::Known, false) => 2,
+            (Rank::Known, false) => KNOWN,
             (Rank::Newcomer, false) => 3,
             (Rank::Stranger, _) => 4,
         }
@@ -158,6 +163,8 @@ impl<T> Scheduler<T> {
         self.lanes
             .iter_mut()
             .for_each(|lane| lane.expire(oldest, &mut turn.late));
+        let known = &self.lanes[KNOWN];
+        let is_behind = known.senders() >= MANY && now.saturating_sub(known.peek().0) > 2 * length;
         while cost < budget {
             let busy = (0..LANES.len()).filter(|&lane| self.lanes[lane].len() > 0);
             let Some(number) = busy.min_by_key(|&lane| self.passes[lane]) else {
@@ -178,7 +185,12 @@ impl<T> Scheduler<T> {
             } else {
                 turn.due.push(lane.pop());
                 self.pass = self.passes[number];
-                self.passes[number] += own_cost * STRIDE / LANES[number].0;
+                let price = if is_behind && number > KNOWN {
+                    HARDSHIP
+                } else {
+                    1
+                };
+                self.passes[number] += price * own_cost * STRIDE / LANES[number].0;
                 cost += own_cost;
             }
             lane.expire(oldest, &mut turn.late);

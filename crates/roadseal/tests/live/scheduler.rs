@@ -234,3 +234,21 @@ fn a_message_that_seems_too_costly_for_the_deadline_is_tried_while_fresh() {
     scheduler.push((), claim, Duration::ZERO).unwrap();
     assert_eq!(scheduler.take(Duration::from_millis(1)).due.len(), 1);
 }
+
+#[test]
+fn strangers_yield_their_share_when_many_known_senders_need_it() {
+    let busy = Stream {
+        rate: CAPACITY * 98 / 100,
+        ..HONEST
+    };
+    let newcomers = Stream {
+        name: "newcomers",
+        rank: Rank::Newcomer,
+        ..FLOOD
+    };
+    let fates = simulate(&[busy, newcomers, FLOOD]);
+    assert!(
+        fates["honest"].shed == 0 && fates["honest"].longest < Duration::from_millis(30),
+        "{fates:?}"
+    );
+}
