@@ -47,8 +47,10 @@ impl<T> Lane<T> {
         self.len
     }
 
-    pub fn senders(&self) -> usize {
-        self.ring.len()
+    /// Whether each of the next `senders` has a message from before `time`.
+    pub fn are_next_from_before(&self, senders: usize, time: Duration) -> bool {
+        let is_old = |sender| self.queues[sender].messages[0].arrival < time;
+        self.ring.len() >= senders && self.ring.iter().take(senders).all(is_old)
     }
 
     pub fn has_room(&self, claim: &Claim) -> bool {

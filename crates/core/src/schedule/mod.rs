@@ -163,8 +163,8 @@ impl<T> Scheduler<T> {
         self.lanes
             .iter_mut()
             .for_each(|lane| lane.expire(oldest, &mut turn.late));
-        let known = &self.lanes[KNOWN];
-        let is_behind = known.senders() >= MANY && now.saturating_sub(known.peek().0) > 2 * length;
+        let is_behind =
+            self.lanes[KNOWN].are_next_from_before(MANY, now.saturating_sub(2 * length));
         while cost < budget {
             let busy = (0..LANES.len()).filter(|&lane| self.lanes[lane].len() > 0);
             let Some(number) = busy.min_by_key(|&lane| self.passes[lane]) else {
