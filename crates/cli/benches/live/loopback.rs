@@ -1,13 +1,14 @@
 //! Runs of the command, with this process as the channel.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, BufRead, BufReader};
 use std::net::UdpSocket;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use roadseal::generate::Frame;
 use roadseal::{Backend, UnixTime};
+use roadseal_socket::Socket;
 
 use crate::Result;
 use crate::traffic::{Road, VEHICLES, forge};
@@ -15,6 +16,8 @@ use crate::volley::Volleys;
 
 /// The honest traffic has the channel to itself for this long, so that its senders are known.
 const CALM: Duration = Duration::from_secs(1);
+/// Under the flood, a message is on time within this.
+pub const PROMPT: Duration = Duration::from_millis(100);
 
 pub struct Flood {
     /// Of the two kinds, as they were really sent.
@@ -25,6 +28,8 @@ pub struct Flood {
     pub from_known: usize,
     /// Of those of them that were forwarded, in order.
     pub delays: Vec<Duration>,
+    /// How many of them were late or lost, in each second that had any.
+    pub misses: BTreeMap<u64, usize>,
     /// MiB, each second.
     pub memory: Vec<u64>,
     pub peak_memory: u64,
@@ -64,21 +69,11 @@ pub fn flood(
     backend: Backend,
 ) -> Result<Flood> {
     let frames = road.honest(seconds + CALM.as_secs() as u32)?;
-    let sink = UdpSocket::bind("127.0.0.1:0")?;
-    let forward = format!("--forward={}", sink.local_addr()?);
+    let sink = Socket::udp(([127, 0, 0, 1], 0).into())?;
+    let forward = format!("--forward={}", sink.address().ok_or("no address")?);
     let (child, socket) = listen(road, backend, &frames, &[&forward])?;
-    sink.set_read_timeout(Some(until(frames[0].time) + 2 * CALM))?;
-    let collector = std::thread::spawn(move || {
-        let (mut buffer, mut heard) = ([0; 2048], Vec::new());
-        while let Ok(len) = sink.recv(&mut buffer) {
-            heard.push((buffer[..len].to_vec(), SystemTime::now()));
-            if heard.len() == 1 {
-                sink.set_read_timeout(Some(2 * CALM))
-                    .expect("a timeout above 0");
-            }
-        }
-        heard
-    });
+    let end = frames[frames.len() - 1].time;
+    let collector = std::thread::spawn(move || collect(sink, end));
 
     std::thread::sleep(until(frames[0].time));
     let (started, mut sent, mut counts) = (SystemTime::now() + CALM, Vec::new(), [0, 0]);
@@ -114,7 +109,7 @@ pub fn flood(
 
     let heard: HashMap<_, _> = collector
         .join()
-        .map_err(|_| "the collector panicked")?
+        .map_err(|_| "the collector panicked")??
         .into_iter()
         .collect();
     let honest: HashSet<_> = frames.iter().map(|frame| &frame.bytes).collect();
@@ -122,12 +117,18 @@ pub fn flood(
         return Err("a forgery was forwarded".into());
     }
     let (mut known_since, mut from_known, mut delays) = (HashMap::new(), 0, Vec::new());
+    let mut misses = BTreeMap::new();
     for (frame, sent) in frames.iter().zip(sent) {
         // A vehicle's Ethernet address changes with its certificate.
         let (sender, heard) = (&frame.bytes[6..12], heard.get(&frame.bytes));
         if sent >= started && known_since.get(sender).is_some_and(|since| *since < sent) {
             from_known += 1;
-            delays.extend(heard.and_then(|heard| heard.duration_since(sent).ok()));
+            let delay = heard.and_then(|heard| heard.duration_since(sent).ok());
+            if delay.is_none_or(|delay| delay > PROMPT) {
+                let second = sent.duration_since(started)?.as_secs();
+                *misses.entry(second).or_default() += 1;
+            }
+            delays.extend(delay);
         }
         if let Some(&heard) = heard {
             known_since.entry(sender).or_insert(heard);
@@ -141,10 +142,28 @@ pub fn flood(
         forwarded: heard.len(),
         from_known,
         delays,
+        misses,
         memory,
         peak_memory,
         summary,
     })
+}
+
+/// What is forwarded until a second after `end`, with the times at which the kernel got it.
+fn collect(mut sink: Socket, end: UnixTime) -> io::Result<Vec<(Vec<u8>, SystemTime)>> {
+    let (mut heard, end) = (Vec::new(), Instant::now() + until(end) + CALM);
+    sink.set_patience(None)?;
+    while Instant::now() < end {
+        let before = heard.len();
+        heard.extend(sink.receive()?.map(|it| (it.bytes.to_vec(), it.arrival)));
+        if heard.len() - before < Socket::BATCH {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+    match sink.drops()? {
+        0 => Ok(heard),
+        _ => Err(io::Error::other("the benchmark lost forwarded messages")),
+    }
 }
 
 /// Starts the command, to stop by itself a second after these frames. Returns a socket to it.

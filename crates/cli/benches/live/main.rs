@@ -11,10 +11,12 @@ mod loopback;
 mod traffic;
 mod volley;
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use roadseal::Backend;
 
+use self::loopback::PROMPT;
 use self::traffic::Road;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -69,14 +71,19 @@ fn main() -> Result<()> {
         "  sent each second: {:.0} forgeries of {:.0} wanted, and {:.0} self-made certificates of {:.0}",
         flood.rates[0], rates[0], flood.rates[1], rates[1]
     );
-    let within = flood
-        .delays
-        .partition_point(|delay| *delay <= Duration::from_millis(100));
+    let within = flood.from_known - flood.misses.values().sum::<usize>();
     println!(
-        "  of {} honest messages from known senders, {:.3}% were forwarded within 100 ms of being sent; {}",
+        "  of {} honest messages from known senders, {:.3}% were forwarded within {PROMPT:?} of being sent; {}",
         flood.from_known,
         share(within, flood.from_known),
         quantiles(&flood.delays)
+    );
+    let mut misses = Vec::from_iter(&flood.misses);
+    misses.sort_by_key(|&(_, count)| Reverse(count));
+    println!(
+        "  {} seconds had a miss; the worst, as (second, misses): {:?}",
+        misses.len(),
+        &misses[..misses.len().min(10)]
     );
     println!(
         "  of {} honest messages in all, {:.3}% were forwarded; no forgery was",
