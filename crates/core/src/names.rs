@@ -13,6 +13,9 @@ macro_rules! named {
         }
 
         impl $type {
+            /// Every value. Later releases can add more.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
             /// The name that CSV and JSON records use. It never changes.
             pub const fn name(self) -> &'static str {
                 match self {

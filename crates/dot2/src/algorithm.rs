@@ -19,6 +19,14 @@ pub enum Curve {
 }
 
 impl Curve {
+    /// Every curve. Later releases can add more.
+    pub const ALL: &[Self] = &[
+        Self::NistP256,
+        Self::BrainpoolP256r1,
+        Self::BrainpoolP384r1,
+        Self::NistP384,
+    ];
+
     /// The name that IEEE 1609.2 uses, such as `nistP256`.
     pub const fn name(self) -> &'static str {
         match self {

@@ -99,12 +99,17 @@ impl Verifier {
         messages: &'a [M],
     ) -> Vec<Result<Verified<'a>, Record>> {
         let arrival = self.now();
-        self.core.open(
-            messages.len(),
-            |i| messages[i].as_ref(),
-            arrival,
-            &self.threads,
-        )
+        let message = |i: usize| (arrival, messages[i].as_ref());
+        self.core.open(messages.len(), message, &self.threads)
+    }
+
+    /// The same for messages that each come with the time at which they arrived.
+    pub fn open_arrived<'a, M: AsRef<[u8]> + Sync>(
+        &mut self,
+        messages: &'a [(UnixTime, M)],
+    ) -> Vec<Result<Verified<'a>, Record>> {
+        let message = |i: usize| (Some(messages[i].0), messages[i].1.as_ref());
+        self.core.open(messages.len(), message, &self.threads)
     }
 
     /// Reads captures, hex text or raw messages, one source after another, and gives each frame

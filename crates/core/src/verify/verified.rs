@@ -41,22 +41,20 @@ impl<'a> Verified<'a> {
 }
 
 impl Verifier {
-    /// Verifies secured messages that arrived together, and opens those that are accepted.
+    /// Verifies secured messages, each with its arrival time, and opens those that are accepted.
     pub fn open<'a>(
         &mut self,
         count: usize,
-        message: impl Fn(usize) -> &'a [u8] + Sync,
-        arrival: Option<UnixTime>,
+        message: impl Fn(usize) -> (Option<UnixTime>, &'a [u8]) + Sync,
         workers: &impl Workers,
     ) -> Vec<Result<Verified<'a>, Record>> {
-        let records = self.verify(
-            count,
-            |i| Input::Message(message(i), arrival),
-            workers,
-            |_| {},
-        );
+        let input = |i| {
+            let (arrival, bytes) = message(i);
+            Input::Message(bytes, arrival)
+        };
+        let records = self.verify(count, input, workers, |_| {});
         let open = |(i, record): (usize, Record)| match record.verdict() {
-            Verdict::Accepted => Ok(self.unwrap(message(i), record)),
+            Verdict::Accepted => Ok(self.unwrap(message(i).1, record)),
             _ => Err(record),
         };
         records.into_iter().enumerate().map(open).collect()
