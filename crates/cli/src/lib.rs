@@ -13,6 +13,8 @@ mod inspect;
 mod lab;
 #[cfg(target_os = "linux")]
 mod listen;
+mod manual;
+mod output;
 mod pki;
 mod replay;
 mod report;
@@ -28,9 +30,17 @@ use std::io::Write;
 
 use clap::{Parser, Subcommand};
 
-/// Verifies IEEE 1609.2 and ETSI TS 103 097 V2X messages.
+/// Verify and sign IEEE 1609.2 and ETSI TS 103 097 V2X messages
+///
+/// Each message of a capture or a live channel gets a verdict and its reason. Results go to standard
+/// output, and progress and warnings to standard error. A file named - is standard input or output.
 #[derive(Parser)]
 #[command(name = "roadseal", version)]
+#[command(after_help = "\
+Exit status:
+  0  all is well
+  1  a check failed
+  2  wrong usage, or input or output that cannot be used")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -44,12 +54,19 @@ enum Command {
     Sign(sign::Arguments),
     Generate(generate::Arguments),
     #[cfg(target_os = "linux")]
+    #[command(after_help = "\
+Exit status:
+  0  all is well; replays count as duplicates and do not fail a run
+  1  a check failed, no signature could be checked, or with --trust a signed message was not accepted
+  2  wrong usage, or an address, an interface or trust material that cannot be used")]
     Listen(listen::Arguments),
     Replay(replay::Arguments),
     #[cfg(feature = "research")]
     File(file::Arguments),
     #[cfg(feature = "research")]
     Lab(lab::Arguments),
+    Completions(manual::completions::Arguments),
+    Man(manual::man::Arguments),
 }
 
 /// The exit status.
@@ -80,6 +97,8 @@ pub fn run(line: impl IntoIterator<Item = OsString>) -> u8 {
         Command::File(arguments) => file::run(&arguments),
         #[cfg(feature = "research")]
         Command::Lab(arguments) => lab::run(&arguments),
+        Command::Completions(arguments) => manual::completions::run(&arguments),
+        Command::Man(arguments) => manual::man::run(&arguments),
     };
     status as u8
 }

@@ -22,6 +22,10 @@ const LARGEST: usize = 65_507;
 /// The messages keep their generation times, so a receiver finds those of an old capture stale
 /// unless it has a wide --max-age.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Exit status:
+  0  the capture is sent, whether or not anything listens
+  2  wrong usage, a file that cannot be read or holds no whole frame, or an address that cannot be reached")]
 pub struct Arguments {
     /// Any input of `verify`; - is standard input. Frames with no times go 1,000 a second
     #[arg(value_name = "FILE")]

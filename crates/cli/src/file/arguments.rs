@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Subcommand};
 
-use super::names;
-use super::output::Format;
+use super::names::{self, signature_schemes};
+use crate::output::Format;
 
 const PRIVATE: &str = "bls_private.key";
 const PUBLIC: &str = "bls_public.key";
@@ -65,11 +65,6 @@ pub enum Command {
         #[arg(long, value_name = "S", default_value = SIGNATURE, value_parser = named_file())]
         signature: PathBuf,
     },
-}
-
-fn signature_schemes() -> Vec<String> {
-    let schemes = roadseal_schemes::all();
-    schemes.iter().map(|scheme| scheme.name()).collect()
 }
 
 fn scheme(name: &str) -> Result<String, String> {

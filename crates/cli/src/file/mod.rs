@@ -3,7 +3,6 @@
 mod arguments;
 mod hash;
 pub mod names;
-pub mod output;
 
 use std::path::Path;
 use std::time::Instant;
@@ -16,7 +15,7 @@ use serde_json::{Value, json};
 pub use self::arguments::Arguments;
 
 use self::arguments::Command;
-use self::output::{Format, print, spinner};
+use crate::output::{Format, print, spinner};
 use crate::text::printable;
 use crate::{Status, complain};
 

@@ -1,5 +1,11 @@
 //! The names of the schemes, for help and error messages.
 
+/// Those that can sign a file.
+pub fn signature_schemes() -> Vec<String> {
+    let schemes = roadseal_schemes::all();
+    schemes.iter().map(|scheme| scheme.name()).collect()
+}
+
 /// A line for each family of curves, and one for the names that stand alone.
 pub fn listed(names: Vec<String>) -> String {
     let mut families: Vec<(&str, Vec<&str>)> = Vec::new();

@@ -14,7 +14,13 @@ use crate::pki::values;
 /// Vehicles drive along a road and send ten beacons a second, under tickets that the PKI's authority
 /// issues on the spot. The PKI's folder is not changed.
 #[derive(Args)]
-#[command(after_help = format!("Faults:\n  {}", fault_names()))]
+#[command(after_help = format!("\
+Faults:
+  {}
+
+Exit status:
+  0  the capture is written
+  2  wrong usage, a PKI that cannot be used, or a file that cannot be written", fault_names()))]
 pub struct Arguments {
     /// A folder made by `roadseal pki init`
     #[arg(long, value_name = "DIR")]

@@ -8,7 +8,7 @@ use super::measure::columns::facts;
 use super::source::Source;
 use super::{Failure, json};
 use crate::Status;
-use crate::file::output::{Format, print};
+use crate::output::{Format, print};
 
 /// Whether a warning is verified in time to stop the car behind
 ///

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::measure::columns::facts;
 use super::source::Source;
 use super::{Failure, json};
-use crate::file::output::{Format, print, spinner};
+use crate::output::{Format, print, spinner};
 use crate::text::grouped;
 use crate::{Status, complain};
 

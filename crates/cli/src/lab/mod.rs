@@ -14,8 +14,13 @@ use roadseal_lab::measure::Error;
 
 use crate::{Status, complain};
 
-/// Measure the authentication schemes on this machine, and see what their times mean on a road.
+/// Measure the authentication schemes on this machine, and see what their times mean on a road
 #[derive(clap::Args)]
+#[command(after_help = "\
+Exit status:
+  0  all is well
+  1  a scheme or a device failed, or gave a wrong verdict
+  2  wrong usage, a missing device, or a file that cannot be read or written")]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,

@@ -12,7 +12,7 @@ use roadseal_lab::results::Results;
 use super::measure::{Choice, progress_bar};
 use super::{Failure, json, saved};
 use crate::Status;
-use crate::file::output::{Format, print};
+use crate::output::{Format, print};
 use crate::text::printable;
 
 /// Measure everything, run the models, and write a page of plots

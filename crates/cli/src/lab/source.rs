@@ -7,7 +7,7 @@ use roadseal_lab::measure::{Measurement, Session};
 use roadseal_lab::results::Results;
 
 use super::{Failure, measure, saved};
-use crate::file::output::spinner;
+use crate::output::spinner;
 
 #[derive(clap::Args)]
 #[group(skip)]

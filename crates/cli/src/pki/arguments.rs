@@ -11,6 +11,10 @@ use super::values::{self, CurveName};
 
 /// Make and keep a PKI for testing
 #[derive(Args)]
+#[command(after_help = "\
+Exit status:
+  0  the change is made
+  2  wrong usage, terms that the issuer cannot grant, or a folder that cannot be used")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

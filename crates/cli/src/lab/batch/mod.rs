@@ -2,14 +2,13 @@
 
 mod tables;
 
-use std::io::{ErrorKind, Write};
-
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use roadseal_lab::batch::{self, Backend, Error, Series, model};
-use serde::Serialize;
 
+use super::json;
+use crate::output::{Format, print};
 use crate::{Status, complain};
 
 /// Time ECDSA* batch verification against verifying singly
@@ -64,29 +63,16 @@ enum Curve {
     Secp256k1,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
 pub fn run(arguments: &Arguments) -> Status {
-    let written = match report(arguments) {
-        Ok(report) => std::io::stdout().write_all(report.as_bytes()),
+    match report(arguments) {
+        Ok(report) => print(&report, Status::Success),
         Err(error) => {
             complain("error", &error);
-            return match error {
+            match error {
                 Error::Verdict(_) => Status::CheckFailed,
                 _ => Status::Unusable,
-            };
+            }
         }
-    };
-    match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            complain("error", format_args!("cannot write the output: {error}"));
-            Status::Unusable
-        }
-        _ => Status::Success,
     }
 }
 
@@ -120,8 +106,4 @@ fn backends() -> impl TypedValueParser<Value = Option<Backend>> {
     let all = || Backend::ALL.iter().copied();
     PossibleValuesParser::new(["auto"].into_iter().chain(all().map(Backend::name)))
         .map(move |name| all().find(|backend| backend.name() == name))
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("names and numbers") + "\n"
 }

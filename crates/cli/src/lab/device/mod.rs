@@ -3,7 +3,7 @@
 use roadseal_lab::device::{self, Error, Measurement, SCHEMES, Series};
 
 use super::measure::columns::{figure, table, wrapped};
-use crate::file::output::{Format, print, spinner};
+use crate::output::{Format, print, spinner};
 use crate::text::{grouped, printable};
 use crate::{Status, complain};
 

@@ -12,7 +12,7 @@ use roadseal_lab::results::Results;
 use super::{Failure, device, json, saved, source};
 use crate::Status;
 use crate::file::names::listed;
-use crate::file::output::{Format, print};
+use crate::output::{Format, print};
 
 /// Time each scheme on this machine, and give its sizes
 ///

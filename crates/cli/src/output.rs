@@ -1,12 +1,10 @@
-//! Output that `file` and `lab measure` share.
+//! Output that several commands share.
 
-use std::io::{self, ErrorKind, Write};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressFinish};
+use std::io::ErrorKind;
 
 use crate::{Status, complain};
 
+#[cfg(feature = "research")]
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
     /// For people
@@ -17,11 +15,7 @@ pub enum Format {
 
 /// Prints a result, and gives the status to exit with. A reader that goes away does not change it.
 pub fn print(text: &str, status: Status) -> Status {
-    let mut stdout = io::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+    match crate::report::print(text) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             complain("error", format_args!("cannot write the output: {error}"));
             Status::Unusable
@@ -31,7 +25,12 @@ pub fn print(text: &str, status: Status) -> Status {
 }
 
 /// Turns on standard error, if that is a terminal, until it is dropped.
-pub fn spinner(message: &'static str) -> ProgressBar {
+#[cfg(feature = "research")]
+pub fn spinner(message: &'static str) -> indicatif::ProgressBar {
+    use std::time::Duration;
+
+    use indicatif::{ProgressBar, ProgressFinish};
+
     let spinner = ProgressBar::new_spinner().with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner.with_finish(ProgressFinish::AndClear)
