@@ -1,12 +1,13 @@
-//! The capture and the trust material that ship in `samples/`.
+//! The capture, its first message and the trust material that ship in `samples/`.
 
 use crate::cam::{Cam, Motion};
 use crate::{Curve, Form, Identity, Pcap, Pki, START_UNIX_MICROS, Signer, frame, time64};
 
 /// Each file of the folder, by its path there.
-pub fn files() -> [(&'static str, Vec<u8>); 3] {
+pub fn files() -> [(&'static str, Vec<u8>); 4] {
     let (_, root, authority) = authorities();
     [
+        ("cam.oer", stations()[0].message(0, START_UNIX_MICROS)),
         ("drive.pcap", drive()),
         ("trust/root.oer", root.certificate().to_vec()),
         ("trust/authority.oer", authority.certificate().to_vec()),
@@ -77,13 +78,21 @@ impl Station {
         is_due && tick >= self.first_tick
     }
 
-    fn frame(&self, tick: u32, unix_micros: u64) -> Vec<u8> {
-        // A station's id changes with its certificate, so it is taken from that.
+    /// It changes with the certificate, so it is taken from that.
+    fn id(&self) -> u32 {
         let [.., a, b, c, d] = self.identity.hashed_id8();
+        u32::from_be_bytes([a, b, c, d])
+    }
+
+    fn frame(&self, tick: u32, unix_micros: u64) -> Vec<u8> {
+        frame::geonetworking(self.id(), &self.message(tick, unix_micros))
+    }
+
+    fn message(&self, tick: u32, unix_micros: u64) -> Vec<u8> {
         let velocity = self.velocity.unwrap_or(0);
         let decimetres = 10 * self.start + velocity * tick as i32;
         let cam = Cam {
-            station: u32::from_be_bytes([a, b, c, d]),
+            station: self.id(),
             time64: time64(unix_micros),
             // A decimetre is about 9 units of latitude, or 15 of longitude here.
             latitude: 523_150_000 + 9 * decimetres,
@@ -101,6 +110,6 @@ impl Station {
             .generation_time(cam.time64)
             .signer(signer)
             .r_form(self.r_form);
-        frame::geonetworking(cam.station, &message.sign())
+        message.sign()
     }
 }
