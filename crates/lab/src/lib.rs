@@ -1,4 +1,7 @@
 //! Measures the authentication schemes on the machine at hand, and shows what their times mean on a road.
+//!
+//! This crate is a part of the command, and its interface may change in any release. Only
+//! `roadseal` and the research schemes' crates promise a stable one.
 
 pub mod batch;
 pub mod braking;

@@ -1,5 +1,8 @@
 //! Finds the faulty members of a batch, over any group.
 //!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
+//!
 //! A batch equation gives each member a *residue*, which is the identity exactly when the member
 //! is good, and can compute the sum of a range's residues for much less than their number would
 //! cost. [`locate`] halves a failing batch until the faults stand alone. [`Sums`] adds members up

@@ -34,13 +34,14 @@ pub trait Scheme: Send + Sync {
     }
 
     /// For a scheme with a table, the scheme whose signatures fill it, under a fresh key.
+    #[doc(hidden)]
     fn base(&self) -> Result<Option<Box<dyn BaseSigner>>, Error> {
         Ok(None)
     }
 }
 
 /// Signs under one key.
-pub trait Signer {
+pub trait Signer: Send {
     /// The public key that checks its signatures, as [`Scheme::generate`] gave it.
     fn public_key(&self) -> Vec<u8>;
 
@@ -60,7 +61,7 @@ pub trait Signer {
 ///
 /// It may keep what it derives from keys, and never keeps verdicts. A signature that does not
 /// decode, or whose sender was never added, is invalid.
-pub trait Verifier {
+pub trait Verifier: Send {
     /// Checks and prepares a public key, and gives its sender's number: 0, then 1, and so on.
     fn add_sender(&mut self, public_key: &[u8]) -> Result<usize, Error>;
 
@@ -106,6 +107,7 @@ pub struct Signed<'a> {
 }
 
 /// A new key.
+#[non_exhaustive]
 pub struct KeyPair {
     /// All that [`Scheme::signer`] needs, apart from its storage.
     pub secret: Zeroizing<Vec<u8>>,
@@ -115,6 +117,7 @@ pub struct KeyPair {
 
 /// Where a stateful signer keeps its table and its count. Other schemes ignore it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Storage<'a> {
     /// Nowhere, for measurements. The signer builds one table, on the calling thread, and refuses
     /// when that is spent. Nothing records the count, so a key must be given to one signer only.
@@ -125,6 +128,7 @@ pub enum Storage<'a> {
 
 /// What a scheme can be relied on for.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Security {
     /// The estimated cost of a forgery, as a power of two. `None` claims no level.
     pub bits: Option<u16>,
@@ -136,6 +140,7 @@ pub struct Security {
 
 /// The shape of a signing table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Table {
     /// Base signatures in it.
     pub entries: usize,

@@ -1,6 +1,20 @@
 //! One interface over the signature schemes, and their key and signature files.
 //!
-//! To add a scheme, implement [`Scheme`] in a module of its own and name that module in [`all`].
+//! ```
+//! use roadseal_schemes::{Signed, Storage};
+//!
+//! let scheme = roadseal_schemes::find("bls:bls12-381")?;
+//! let key = scheme.generate(Storage::Memory)?;
+//! let signature = &scheme.signer(&key.secret, Storage::Memory)?.sign(b"braking")?;
+//!
+//! let mut verifier = scheme.verifier();
+//! let sender = verifier.add_sender(&key.public)?;
+//! assert!(verifier.verify(Signed { sender, message: b"braking", signature }));
+//! # Ok::<(), roadseal_schemes::Error>(())
+//! ```
+//!
+//! The traits are for calling, and may gain methods. A new scheme goes in this crate: implement
+//! [`Scheme`] in a module of its own, and name that module in [`all`].
 
 pub mod file;
 
@@ -11,9 +25,9 @@ mod pairing;
 mod scra;
 
 pub use error::Error;
-pub use interface::{
-    BaseSigner, KeyPair, Scheme, Security, Signed, Signer, Storage, Table, Verifier,
-};
+#[doc(hidden)]
+pub use interface::BaseSigner;
+pub use interface::{KeyPair, Scheme, Security, Signed, Signer, Storage, Table, Verifier};
 
 /// Every scheme. Making the list does no arithmetic.
 pub fn all() -> Vec<Box<dyn Scheme>> {

@@ -8,8 +8,6 @@ use std::time::Instant;
 
 use aws_lc_rs::{rand::SystemRandom, rsa, signature::RSA_PKCS1_SHA256};
 use fn_dsa::{KeyPairGenerator, SigningKey};
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 use roadseal_scra::{Instance, SecretKey, Signed, Signer, Verifier};
 
 const MESSAGE: [u8; 300] = [0x5a; 300];
@@ -154,7 +152,7 @@ fn bls_peer() -> Peer {
 }
 
 fn falcon_peer() -> Peer {
-    let mut rng = FalconRng(ChaCha20Rng::from_seed([1; 32]));
+    let mut rng = roadseal_scra::Stream::new(&[1; 32]);
     let mut secret = [0; fn_dsa::sign_key_size(10)];
     let mut public = [0; fn_dsa::vrfy_key_size(10)];
     fn_dsa::KeyPairGenerator1024::default().keygen(10, &mut rng, &mut secret, &mut public);
@@ -165,27 +163,4 @@ fn falcon_peer() -> Peer {
         let signed = key.sign(&mut rng, context, raw, &MESSAGE, &mut signature);
         signed.unwrap();
     })
-}
-
-struct FalconRng(ChaCha20Rng);
-
-impl fn_dsa::CryptoRng for FalconRng {}
-
-impl fn_dsa::RngCore for FalconRng {
-    fn next_u32(&mut self) -> u32 {
-        self.0.next_u32()
-    }
-
-    fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
-    }
-
-    fn fill_bytes(&mut self, bytes: &mut [u8]) {
-        self.0.fill_bytes(bytes);
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fn_dsa::RngError> {
-        self.fill_bytes(bytes);
-        Ok(())
-    }
 }

@@ -49,6 +49,7 @@ mod label;
 mod parameters;
 mod signer;
 mod store;
+mod stream;
 mod supply;
 mod table;
 mod verifier;
@@ -59,4 +60,6 @@ pub use key::{PublicKey, SecretKey};
 pub use label::epoch;
 pub use parameters::{Instance, Parameters, Shape};
 pub use signer::Signer;
+#[doc(hidden)]
+pub use stream::Stream;
 pub use verifier::{Signed, Verifier};

@@ -16,8 +16,8 @@ pub const BRAINPOOL_256: &dyn Library = &bp256::BrainpoolP256r1;
 pub const BRAINPOOL_384: &dyn Library = &bp384::BrainpoolP384r1;
 pub const SECP256K1: &dyn Library = &Libsecp256k1;
 
-pub type Sign = Box<dyn Fn(&Digest) -> Option<Vec<u8>>>;
-pub type Verify = Box<dyn Fn(&Digest, &[u8]) -> bool>;
+pub type Sign = Box<dyn Fn(&Digest) -> Option<Vec<u8>> + Send>;
+pub type Verify = Box<dyn Fn(&Digest, &[u8]) -> bool + Send>;
 
 /// Each method gives `None` for a key that is not valid.
 pub trait Library: Sync {

@@ -7,7 +7,8 @@ use aws_lc_rs::signature::{
 };
 use blst::BLST_ERROR::BLST_SUCCESS;
 use blst::min_sig;
-use fn_dsa::{DOMAIN_NONE, HASH_ID_RAW, KeyPairGenerator, SHAKE256, SigningKey, VerifyingKey};
+use fn_dsa::{DOMAIN_NONE, HASH_ID_RAW, KeyPairGenerator, SigningKey, VerifyingKey};
+use roadseal_scra::Stream;
 
 use crate::{BaseSigner, Error};
 
@@ -23,9 +24,6 @@ pub(super) struct Falcon {
     public: fn_dsa::VerifyingKey1024,
     rng: Stream,
 }
-
-/// Random bytes for `fn-dsa`.
-struct Stream(SHAKE256);
 
 impl Rsa {
     pub fn new() -> Result<Self, Error> {
@@ -77,9 +75,7 @@ impl BaseSigner for Bls {
 
 impl Falcon {
     pub fn new() -> Result<Self, Error> {
-        let mut rng = Stream(SHAKE256::new());
-        rng.0.inject(&seed()?);
-        rng.0.flip();
+        let mut rng = Stream::new(&seed()?);
         let mut secret = [0; fn_dsa::sign_key_size(LOG_N)];
         let mut public = [0; fn_dsa::vrfy_key_size(LOG_N)];
         fn_dsa::KeyPairGenerator1024::default().keygen(LOG_N, &mut rng, &mut secret, &mut public);
@@ -104,29 +100,6 @@ impl BaseSigner for Falcon {
 
     fn verify(&self, message: &[u8], signature: &[u8]) -> bool {
         (self.public).verify(signature, &DOMAIN_NONE, &HASH_ID_RAW, message)
-    }
-}
-
-impl fn_dsa::CryptoRng for Stream {}
-
-impl fn_dsa::RngCore for Stream {
-    fn next_u32(&mut self) -> u32 {
-        self.next_u64() as u32
-    }
-
-    fn next_u64(&mut self) -> u64 {
-        let mut bytes = [0; 8];
-        self.fill_bytes(&mut bytes);
-        u64::from_le_bytes(bytes)
-    }
-
-    fn fill_bytes(&mut self, bytes: &mut [u8]) {
-        self.0.extract(bytes);
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fn_dsa::RngError> {
-        self.fill_bytes(bytes);
-        Ok(())
     }
 }
 

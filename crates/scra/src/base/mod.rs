@@ -134,7 +134,7 @@ impl Claim<'_> {
 }
 
 /// SHAKE256 of the parts, ready to be read.
-fn shake(parts: &[&[u8]]) -> SHAKE256 {
+pub(crate) fn shake(parts: &[&[u8]]) -> SHAKE256 {
     let mut shake = SHAKE256::new();
     parts.iter().for_each(|part| shake.inject(part));
     shake.flip();

@@ -2,8 +2,10 @@
 //!
 //! Give a [`Device`] to [`SecretKey::on_device`](crate::SecretKey::on_device) or
 //! [`Verifier::on_device`](crate::Verifier::on_device), and use them as before. What to count, what
-//! to keep and what to trust is decided here; a [`Backend`] only computes.
+//! to keep and what to trust is decided here; the device only computes.
 
+// What is hidden here serves `roadseal-gpu` and the lab, and may change in any release.
+#[doc(hidden)]
 pub mod backend;
 pub(crate) mod building;
 mod crossover;
@@ -19,7 +21,10 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use backend::{Backend, Failure};
+use backend::Backend;
+#[doc(inline)]
+pub use backend::Failure;
+#[doc(hidden)]
 pub use rehearsal::Rehearsal;
 
 use crate::{Instance, Parameters};
@@ -60,6 +65,7 @@ type Crossovers = HashMap<(Stage, Parameters), Option<usize>>;
 
 impl Device {
     /// Wraps a back end. It will be given secret keys.
+    #[doc(hidden)]
     pub fn new(backend: impl Backend + 'static) -> Self {
         let shared = Arc::new(Shared {
             backend: Box::new(backend),

@@ -10,12 +10,12 @@ mod sampler;
 #[cfg(test)]
 mod tests;
 
-use fn_dsa::{CryptoRng, KeyPairGenerator, RngCore, RngError, SHAKE256, SigningKey};
+use fn_dsa::{KeyPairGenerator, SigningKey};
 use fn_dsa_comm::{codec, mq};
 use sampler::Trapdoor;
 use zeroize::Zeroizing;
 
-use super::{Hash, Seed, Sizes, put_shorts, shake, shorts};
+use super::{Hash, Seed, Sizes, put_shorts, shorts};
 use crate::Error;
 use crate::ffi::ntt;
 use crate::label::Label;
@@ -47,13 +47,10 @@ pub(crate) struct Secret {
     public_key: Vec<u8>,
 }
 
-/// Feeds `fn-dsa`'s key generator.
-struct Stream(SHAKE256);
-
 /// An FN-DSA signing key.
 pub(crate) fn generate(seed: &Seed) -> Zeroizing<Vec<u8>> {
     let mut secret = Zeroizing::new(vec![0; fn_dsa::sign_key_size(LOG_N)]);
-    let (mut stream, mut public) = (Stream(shake(&[seed])), [0; SIZES.public_key]);
+    let (mut stream, mut public) = (crate::Stream::new(seed), [0; SIZES.public_key]);
     let mut generator = fn_dsa::KeyPairGenerator1024::default();
     // Its test of the basis is in fixed point, so it may pass one that ours just fails.
     while Secret::decode(&secret).is_none() {
@@ -165,27 +162,4 @@ impl super::Secret for Secret {
 fn norm(polynomial: &[i16; N]) -> u64 {
     let centred = polynomial.iter().map(|&value| value.min(Q - value) as u32);
     centred.map(|size| u64::from(size * size)).sum()
-}
-
-impl CryptoRng for Stream {}
-
-impl RngCore for Stream {
-    fn next_u32(&mut self) -> u32 {
-        self.next_u64() as u32
-    }
-
-    fn next_u64(&mut self) -> u64 {
-        let mut bytes = [0; 8];
-        self.fill_bytes(&mut bytes);
-        u64::from_le_bytes(bytes)
-    }
-
-    fn fill_bytes(&mut self, bytes: &mut [u8]) {
-        self.0.extract(bytes);
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), RngError> {
-        self.fill_bytes(bytes);
-        Ok(())
-    }
 }
