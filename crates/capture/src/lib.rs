@@ -1,5 +1,8 @@
 //! Finds secured V2X messages in captures, hex text and datagrams.
 //!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
+//!
 //! The crate has two halves. A [`Reader`] splits a stream into [`Frame`]s,
 //! whatever its container. [`locate`] walks the layers of one frame down to the
 //! secured message; it is a pure function, so it can run on any thread.
@@ -23,11 +26,10 @@ mod damage;
 mod error;
 mod frame;
 mod layers;
-mod time;
 
 pub use container::Reader;
 pub use damage::Damage;
 pub use error::{OpenError, ReadError};
 pub use frame::{Frame, Link};
-pub use layers::{Found, holds_another_message, locate, locate_datagram};
-pub use time::UnixTime;
+pub use layers::{Found, holds_another_message, locate};
+pub use roadseal_dot2::UnixTime;

@@ -1,5 +1,8 @@
 //! IEEE 1609.2 and ETSI TS 103 097 wire formats as borrowed views.
 //!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
+//!
 //! One set of types describes version 3 (canonical OER, ITU-T X.696) and the
 //! legacy TS 103 097 v1.2.1. Reading a message allocates nothing, takes time
 //! linear in the input and stays within the stated [`limits`]. There is no cryptography
@@ -50,6 +53,7 @@ mod reader;
 mod region;
 mod scope;
 mod time;
+mod unix_time;
 mod unsupported;
 mod v2;
 mod v3;
@@ -71,5 +75,6 @@ pub use notice::{
 pub use region::{Area, Extent, Position, Rectangle, Region};
 pub use scope::{Grant, Permission, PermissionRange, Scope, Ssp, SspRange, Subjects};
 pub use time::Time64;
+pub use unix_time::UnixTime;
 pub use unsupported::Unsupported;
 pub use values::{HashedId3, HashedId8, Location, Psid};

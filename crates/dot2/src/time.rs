@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::UnixTime;
+
 const SECOND: i64 = 1_000_000;
 /// The start of 2004, in Unix seconds.
 const EPOCH: i64 = 1_072_915_200;
@@ -51,6 +53,32 @@ impl Time64 {
             }
         }
         micros
+    }
+
+    /// The instant in the form of RFC 3339, with decimals only if it has them. That form ends with
+    /// the year 9999, so a later one is put in words.
+    ///
+    /// ```
+    /// # use roadseal_dot2::Time64;
+    /// assert_eq!(Time64(1_500_000).utc(), "2004-01-01T00:00:01.500000Z");
+    /// assert_eq!(Time64::from_time32(410_313_604).utc(), "2016-12-31T23:59:60Z");
+    /// assert_eq!(Time64(u64::MAX).utc(), "a time after the year 9999");
+    /// ```
+    pub fn utc(self) -> String {
+        let micros = self.unix_micros();
+        if micros > UnixTime::MAX.as_micros() {
+            return "a time after the year 9999".into();
+        }
+        let is_leap_second = Self::from_unix_micros(micros) != Some(self);
+        let (seconds, fraction) = (micros / SECOND - i64::from(is_leap_second), micros % SECOND);
+        let time = UnixTime::new(seconds, 1000 * fraction.unsigned_abs());
+        let decimals = if fraction == 0 { 0 } else { 6 };
+        let text = format!("{time:.decimals$}");
+        if is_leap_second {
+            text.replace("23:59:59", "23:59:60")
+        } else {
+            text
+        }
     }
 
     /// How many microseconds this instant lies before one given in microseconds since 1970.

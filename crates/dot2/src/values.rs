@@ -41,6 +41,14 @@ impl Psid {
             _ => return None,
         })
     }
+
+    /// The service in words: `CAM (36)`, or `PSID 99` for one that has no name.
+    pub fn label(self) -> String {
+        match self.name() {
+            Some(name) => format!("{name} ({self})"),
+            None => format!("PSID {self}"),
+        }
+    }
 }
 
 impl fmt::Display for Psid {

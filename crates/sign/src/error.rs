@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use roadseal_capture::UnixTime;
 use roadseal_dot2::{HashedId8, Location, Psid, Time64};
 
 use crate::Profile;
@@ -39,7 +38,7 @@ pub enum Error {
 #[non_exhaustive]
 pub enum Refusal {
     /// The message is made before the certificate's validity.
-    #[error("certificate {signer} is valid from {}, and the message is made at {}", utc(*start), utc(*time))]
+    #[error("certificate {signer} is valid from {}, and the message is made at {}", start.utc(), time.utc())]
     NotYetValid {
         /// The certificate.
         signer: HashedId8,
@@ -49,7 +48,7 @@ pub enum Refusal {
         time: Time64,
     },
     /// The message is made, or would expire, after the certificate's validity.
-    #[error("certificate {signer} is valid until {}, and the message needs it at {}", utc(*end), utc(*time))]
+    #[error("certificate {signer} is valid until {}, and the message needs it at {}", end.utc(), time.utc())]
     Expired {
         /// The certificate.
         signer: HashedId8,
@@ -101,14 +100,6 @@ impl Error {
     pub(crate) fn certificate(problem: impl Display) -> Self {
         Self::Certificate(problem.to_string())
     }
-}
-
-/// An instant in UTC, as in RFC 3339, with decimals only if it needs them.
-pub fn utc(time: Time64) -> String {
-    let micros = time.unix_micros();
-    let unix = UnixTime::new(micros / 1_000_000, (micros % 1_000_000 * 1000) as u64);
-    let decimals = if unix.subsec_nanos() == 0 { 0 } else { 6 };
-    format!("{unix:.decimals$}")
 }
 
 fn list(psids: &[Psid]) -> String {

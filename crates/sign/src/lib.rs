@@ -1,6 +1,9 @@
 //! Signs V2X messages and issues certificates. This crate is handed bytes and the time: it opens no
 //! file and reads no clock.
 //!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
+//!
 //! A [`Signer`] follows a sender's profile and refuses what its certificate does not allow.
 //! [`message`], [`issue`] and [`lists`] check nothing, so they can also make what a receiver must
 //! reject.
@@ -23,7 +26,7 @@ mod oer;
 mod signer;
 
 pub use credential::Credential;
-pub use error::{Error, KeyError, Refusal, utc};
+pub use error::{Error, KeyError, Refusal};
 #[cfg(feature = "pkcs11")]
 pub use key::Pkcs11Key;
 pub use key::{SigningKey, SoftwareKey};

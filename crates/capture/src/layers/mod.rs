@@ -57,14 +57,6 @@ pub fn locate(link: Link, frame: &[u8]) -> Found {
     .unwrap_or_else(Found::Damaged)
 }
 
-/// Finds the secured message in the payload of a UDP datagram.
-///
-/// A payload that nothing marks as V2X is [`Found::Other`], where [`locate`]
-/// with [`Link::Unknown`] would call it damaged.
-pub fn locate_datagram(payload: &[u8]) -> Found {
-    guess::datagram(Cursor::new(payload), &mut Walk::default()).unwrap_or_else(Found::Damaged)
-}
-
 type Step = Result<Found, Damage>;
 
 /// What the layers of one frame have shown so far.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use roadseal_capture::{Found, locate, locate_datagram};
+use roadseal_capture::{Found, Link, locate};
 use roadseal_dot2::{Certificate, Content, Message, Version};
 
 use crate::build::*;
@@ -91,8 +91,9 @@ fn real_frames_are_recognised_as_lines_and_datagrams() {
                 "{path:?}"
             );
             if expected != "certificate" {
+                let frame = over_udp(&line.bytes);
                 assert_eq!(
-                    security(locate_datagram(&line.bytes), &line.bytes),
+                    security(locate(Link::ETHERNET, &frame), &frame),
                     expected,
                     "{path:?}"
                 );

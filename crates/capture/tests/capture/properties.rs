@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use roadseal_capture::{Found, Link, locate, locate_datagram};
+use roadseal_capture::{Found, Link, locate};
 
 use crate::build::*;
 use crate::read::*;
@@ -120,8 +120,9 @@ proptest! {
         frame in mutated(select([signed(1), legacy()].iter().flat_map(|message| wrappings(message)).collect::<Vec<_>>()).prop_map(|(_, bytes)| bytes))
     ) {
         let links = (0..280).map(Link::Pcap).chain([Link::Unknown]);
-        for found in links.map(|link| locate(link, &frame)).chain([locate_datagram(&frame)]) {
-            match found {
+        let in_udp = over_udp(&frame);
+        for (link, frame) in links.map(|link| (link, &frame)).chain([(Link::ETHERNET, &in_udp)]) {
+            match locate(link, frame) {
                 Found::Secured(range) | Found::Certificate(range) => prop_assert!(frame.get(range).is_some()),
                 Found::Damaged(damage) => prop_assert!(damage.offset() <= frame.len() as u64),
                 _ => {}

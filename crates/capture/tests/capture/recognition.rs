@@ -2,13 +2,17 @@
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use roadseal_capture::{Found, Link, OpenError, Reader, locate, locate_datagram};
+use roadseal_capture::{Found, Link, OpenError, Reader, locate};
 use roadseal_dot2::{Certificate, Message};
 
 use crate::build::*;
 
 fn rng() -> TestRng {
     TestRng::from_seed(RngAlgorithm::XorShift, b"V2X recognition.")
+}
+
+fn locate_in_udp(payload: &[u8]) -> Found {
+    locate(Link::ETHERNET, &over_udp(payload))
 }
 
 fn is_reported(found: &Found) -> bool {
@@ -62,7 +66,7 @@ fn unsecured_v2x_is_recognised_on_a_line_and_in_udp() {
         .into_iter()
         .chain([ethernet(GEONET, &plain_geonet(1))])
     {
-        assert_eq!(locate_datagram(&packet), Found::Unsecured, "{packet:x?}");
+        assert_eq!(locate_in_udp(&packet), Found::Unsecured, "{packet:x?}");
         assert_eq!(
             locate(Link::Unknown, &packet),
             Found::Unsecured,
@@ -76,10 +80,7 @@ fn a_truncated_message_in_udp_does_not_vanish() {
     for (message, enough) in [(signed(1), 3), (legacy(), 13)] {
         for (name, bytes) in wrappings(&message) {
             for len in bytes.len() - message.len() + enough..bytes.len() {
-                assert!(
-                    is_reported(&locate_datagram(&bytes[..len])),
-                    "{name}, {len}"
-                );
+                assert!(is_reported(&locate_in_udp(&bytes[..len])), "{name}, {len}");
             }
         }
     }
@@ -92,10 +93,7 @@ fn a_message_in_udp_with_any_one_byte_damaged_does_not_vanish() {
             let mut message = signed(1);
             message[at] = value;
             for (name, bytes) in wrappings(&message) {
-                assert!(
-                    is_reported(&locate_datagram(&bytes)),
-                    "{name}, {at}, {value}"
-                );
+                assert!(is_reported(&locate_in_udp(&bytes)), "{name}, {at}, {value}");
             }
         }
     }
@@ -104,7 +102,7 @@ fn a_message_in_udp_with_any_one_byte_damaged_does_not_vanish() {
 #[test]
 fn a_message_is_not_found_by_scanning() {
     let payload = [&b"some header"[..], &signed(1)].concat();
-    assert_eq!(locate_datagram(&payload), Found::Other);
+    assert_eq!(locate_in_udp(&payload), Found::Other);
 }
 
 #[test]
@@ -145,7 +143,7 @@ fn dns_is_other_under_every_transaction_id() {
         .concat();
         for id in 0..=u16::MAX {
             query[..2].copy_from_slice(&id.to_be_bytes());
-            assert_eq!(locate_datagram(&query), Found::Other, "{query:x?}");
+            assert_eq!(locate_in_udp(&query), Found::Other, "{query:x?}");
         }
     }
 }
@@ -168,7 +166,7 @@ fn ordinary_and_random_datagrams_are_other() {
         let payload = &mut payload[..8 + rng.next_u32() as usize % 392];
         rng.fill_bytes(payload);
         payload[..start.len()].copy_from_slice(start);
-        assert_eq!(locate_datagram(payload), Found::Other, "{payload:x?}");
+        assert_eq!(locate_in_udp(payload), Found::Other, "{payload:x?}");
     }
 }
 
@@ -181,7 +179,7 @@ fn datagrams_of_zeros_and_small_numbers_do_not_fail_a_run() {
         payload
             .iter_mut()
             .for_each(|byte| *byte = [0, 0, 0, 0, 1, 2, 3, 0xff][usize::from(*byte % 8)]);
-        assert!(!is_reported(&locate_datagram(&payload)), "{payload:x?}");
+        assert!(!is_reported(&locate_in_udp(&payload)), "{payload:x?}");
     }
 }
 

@@ -130,7 +130,10 @@ fn add_notes(roff: &mut Roff, lineage: &[&Command]) {
     let mut inherited = own.into_iter().chain(all.flatten());
     if let Some((_, lines)) = inherited.find(|(heading, _)| heading == EXIT_STATUS) {
         roff.control("SH", ["EXIT STATUS"]);
-        for (status, meaning) in lines.lines().filter_map(|line| line.trim().split_once("  ")) {
+        for (status, meaning) in lines
+            .lines()
+            .filter_map(|line| line.trim().split_once("  "))
+        {
             roff.control("TP", []).text([bold(status)]);
             roff.text([roman(meaning)]);
         }

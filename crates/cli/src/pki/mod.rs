@@ -13,7 +13,6 @@ pub use self::arguments::Arguments;
 
 use self::arguments::{Command, Init, Issue, Revoke, TrustList};
 use self::output::{Result, conclude, interrupt, say};
-use self::values::utc;
 use crate::Status;
 use crate::sign::read_input;
 
@@ -72,7 +71,7 @@ fn issue(arguments: &Issue) -> Result<()> {
         _ => pki.issue_tickets(issuer, arguments.tickets, &terms)?,
     };
     for issued in issued {
-        let (start, end, path) = (utc(issued.start), utc(issued.end), dir.join(issued.path));
+        let (start, end, path) = (issued.start.utc(), issued.end.utc(), dir.join(issued.path));
         say(format_args!(
             "{}  {start} to {end}  {}",
             issued.id,

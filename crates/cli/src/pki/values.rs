@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use clap::ValueEnum;
-use roadseal::{Curve, Time64, UnixTime};
+use roadseal::{Curve, Time64};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum CurveName {
@@ -57,9 +57,4 @@ pub fn position(text: &str) -> Result<[f64; 2], String> {
         }
         _ => Err("expected latitude and longitude in degrees, such as 48.137,11.575".into()),
     }
-}
-
-/// An instant in UTC, to the second.
-pub fn utc(time: Time64) -> String {
-    format!("{:.0}", UnixTime::new(time.unix_micros() / 1_000_000, 0))
 }

@@ -59,7 +59,7 @@ impl Display for Summary<'_> {
         list(f, "Curves:  ", &tally.curves, NAMED, |curve| {
             curve.to_string()
         })?;
-        list(f, "Services:", &tally.services, NAMED, service)?;
+        list(f, "Services:", &tally.services, NAMED, Psid::label)?;
 
         self.causes(f, "Failed", &tally.failed, FAILURES)?;
         self.causes(f, "Not checked", &tally.unchecked, OTHERS)?;
@@ -150,7 +150,7 @@ impl Summary<'_> {
         )?;
         for ((signer, departure), group) in ranked {
             let signer = signer.map_or("with no id".into(), |id| id.to_string());
-            let service = group.record.psid().map(service).unwrap_or_default();
+            let service = group.record.psid().map(Psid::label).unwrap_or_default();
             writeln!(
                 f,
                 "  signer {signer}, {}: {service} with {departure}",
@@ -220,13 +220,6 @@ fn reason(reason: Reason) -> String {
     match reason {
         Reason::Replay => format!("{reason} (duplicates)"),
         _ => reason.to_string(),
-    }
-}
-
-fn service(psid: Psid) -> String {
-    match psid.name() {
-        Some(name) => format!("{name} ({psid})"),
-        None => format!("PSID {psid}"),
     }
 }
 

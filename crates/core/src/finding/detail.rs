@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::words::{place, service, span, utc};
+use super::words::{place, span};
 use super::{Fault, Finding, Notes, Outside, Shed, Top};
 
 impl Display for Finding {
@@ -74,7 +74,7 @@ impl Display for Finding {
                 "{} {} before the signer's certificate became valid, at {}: check the sender's clock",
                 event(at_arrival),
                 span(*by),
-                utc(*start)
+                start.utc()
             ),
             Self::CertificateExpired {
                 end,
@@ -85,7 +85,7 @@ impl Display for Finding {
                 "{} {} after the signer's certificate expired, at {}: the sender needs a new one",
                 event(at_arrival),
                 span(*by),
-                utc(*end)
+                end.utc()
             ),
             Self::Denied { psid: None, .. } => {
                 f.write_str("the message names no service, so no permission covers it")
@@ -98,10 +98,10 @@ impl Display for Finding {
                 write!(
                     f,
                     "the signer's certificate does not permit {}; it permits ",
-                    service(*psid)
+                    psid.label()
                 )?;
                 for (i, psid) in held.iter().take(Self::HELD).enumerate() {
-                    write!(f, "{}{}", if i == 0 { "" } else { ", " }, service(*psid))?;
+                    write!(f, "{}{}", if i == 0 { "" } else { ", " }, psid.label())?;
                 }
                 match held.len() {
                     0 => f.write_str("nothing"),
@@ -116,7 +116,7 @@ impl Display for Finding {
             } => write!(
                 f,
                 "the signer's certificate names {} {times} times, and may name it only once",
-                service(*psid)
+                psid.label()
             ),
             Self::Outside(outside) => {
                 let Outside {

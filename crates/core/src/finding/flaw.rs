@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use roadseal_dot2::{HashedId8, Psid, Time64, Unsupported};
 
 use super::Fault;
-use super::words::{service, span, utc};
+use super::words::span;
 use crate::Reason;
 use crate::permissions::Refusal;
 use crate::trust::{MAX_CHAIN, MAX_SCOPE_BYTES};
@@ -108,7 +108,7 @@ impl Display for Flaw {
                     f,
                     "starts {} before its issuer {issuer}, which is valid from {}",
                     span(*by),
-                    utc(*issuers)
+                    issuers.utc()
                 )
             }
             EndsLate { issuers, by } => {
@@ -116,7 +116,7 @@ impl Display for Flaw {
                     f,
                     "ends {} after its issuer {issuer}, which expires at {}",
                     span(*by),
-                    utc(*issuers)
+                    issuers.utc()
                 )
             }
             NotGranted {
@@ -126,7 +126,7 @@ impl Display for Flaw {
             } => {
                 f.write_str(if *to_issue { "may issue " } else { "permits " })?;
                 match psid {
-                    Some(psid) => service(*psid).fmt(f)?,
+                    Some(psid) => psid.label().fmt(f)?,
                     None => f.write_str("every service")?,
                 }
                 write!(f, ", but authority {issuer} {refusal}")
@@ -139,7 +139,7 @@ impl Display for Flaw {
                 f,
                 "is revoked by its {} in the list of {} from {issuer}",
                 if *by_linkage { "linkage value" } else { "hash" },
-                utc(*issued),
+                issued.utc(),
             ),
         }
     }

@@ -1,19 +1,10 @@
-//! How times, spans, services and places are written in evidence.
+//! How spans and places are written in evidence.
 
 use std::fmt::{self, Display};
 
-use roadseal_capture::UnixTime;
-use roadseal_dot2::{Position, Psid, Time64};
+use roadseal_dot2::Position;
 
 const SECOND: u64 = 1_000_000;
-
-/// An instant in UTC, with decimals only where it has them.
-pub fn utc(time: Time64) -> impl Display {
-    let micros = time.unix_micros().unsigned_abs();
-    let time = UnixTime::new((micros / SECOND).cast_signed(), micros % SECOND * 1000);
-    let decimals = if micros.is_multiple_of(SECOND) { 0 } else { 6 };
-    fmt::from_fn(move |f| write!(f, "{time:.decimals$}"))
-}
 
 /// Microseconds in a unit that suits them. Below two minutes it is exact.
 pub fn span(micros: u64) -> impl Display {
@@ -34,13 +25,6 @@ pub fn span(micros: u64) -> impl Display {
             None => write!(f, "{micros} µs"),
         },
     )
-}
-
-pub fn service(psid: Psid) -> impl Display {
-    fmt::from_fn(move |f| match psid.name() {
-        Some(name) => write!(f, "{name} ({psid})"),
-        None => write!(f, "PSID {psid}"),
-    })
 }
 
 pub fn place(

@@ -5,7 +5,7 @@ use std::fmt;
 use roadseal_dot2::{HashedId8, Time64};
 
 use crate::finding::Finding;
-use crate::finding::words::{span, utc};
+use crate::finding::words::span;
 
 /// Something in the trust material that is not used, or is used with misgivings. It displays as
 /// one line.
@@ -98,7 +98,7 @@ impl fmt::Display for Complaint {
                 f,
                 "the list is overdue by {}: its successor was due at {}; it is used all the same",
                 span(*by),
-                utc(*due)
+                due.utc()
             ),
         }
     }

@@ -1,7 +1,6 @@
 //! The tickets of generated traffic. They are never stored.
 
 use roadseal_sign::issue::{Authority, Name, Period, Subject};
-use roadseal_sign::utc;
 
 use super::{Beacon, Scenario};
 use crate::pki::{Error, Issuer, Pki, fail, linkage_period, seconds};
@@ -97,7 +96,7 @@ fn span(issuer: &Issuer, scenario: &Scenario) -> Result<(Time64, [u32; 2]), Erro
         None => fit(sign::now()).or_else(|| fit(Time64(validity.start.0 + 86_400_000_000))),
     };
     found.ok_or_else(|| {
-        let [start, end] = [validity.start, validity.end.min(pcap_end)].map(utc);
+        let [start, end] = [validity.start, validity.end.min(pcap_end)].map(Time64::utc);
         Error::new(format_args!(
             "with this PKI, traffic must lie between {start} and {end}, two hours from each"
         ))

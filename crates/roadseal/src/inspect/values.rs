@@ -25,12 +25,13 @@ pub fn offset(part: &[u8], frame: &[u8]) -> usize {
 }
 
 pub fn time(out: &mut Outline, name: &str, time: Time64) {
-    out.row(name, |out| match utc(time) {
-        Some(utc) => {
-            out.unnamed("utc", Words(&utc));
+    out.row(name, |out| {
+        if time.unix_micros() <= UnixTime::MAX.as_micros() {
+            out.unnamed("utc", Words(&time.utc()));
             out.aside("time64", Number(&time));
+        } else {
+            out.field("time64", Number(&time));
         }
-        None => out.field("time64", Number(&time)),
     });
 }
 
@@ -98,25 +99,4 @@ fn form_name(form: RForm) -> &'static str {
         RForm::Compressed { odd: true } => "compressed-y-1",
         RForm::Uncompressed => "uncompressed",
     }
-}
-
-/// In the form of RFC 3339, which ends with the year 9999.
-fn utc(time: Time64) -> Option<String> {
-    const SECOND: i64 = 1_000_000;
-
-    let micros = time.unix_micros();
-    let is_leap_second = Time64::from_unix_micros(micros) != Some(time);
-    let (seconds, fraction) = (micros / SECOND - i64::from(is_leap_second), micros % SECOND);
-    if seconds > UnixTime::MAX.seconds() {
-        return None;
-    }
-    let places = if fraction == 0 { 0 } else { 6 };
-    let mut text = format!(
-        "{:.places$}",
-        UnixTime::new(seconds, 1000 * fraction as u64)
-    );
-    if is_leap_second {
-        text = text.replace("23:59:59", "23:59:60");
-    }
-    Some(text)
 }

@@ -7,7 +7,6 @@ use roadseal_core::permissions;
 use roadseal_core::region::{self, Inside};
 use roadseal_dot2::{HashedId3, Validity};
 use roadseal_sign::issue::{self, Authority, Name, Period, Subject};
-use roadseal_sign::utc;
 
 use super::folder::view;
 use super::lists::{HASH_SERIES, LINKAGE_SERIES};
@@ -107,7 +106,8 @@ impl Issuer {
         let period = Period::new(start_of(terms)?, length);
         let (asked, own) = (period.validity(), self.validity);
         if asked.start < own.start || asked.end > own.end {
-            let [from, to, start, end] = [asked.start, asked.end, own.start, own.end].map(utc);
+            let [from, to, start, end] =
+                [asked.start, asked.end, own.start, own.end].map(Time64::utc);
             fail!(
                 "{:?} is valid from {start} to {end}, so it cannot issue for {from} to {to}",
                 self.name
@@ -182,7 +182,7 @@ pub(super) fn start_of(terms: &Terms) -> Result<u32, Error> {
     u32::try_from(seconds(start)).map_err(|_| {
         Error::new(format_args!(
             "a certificate cannot start as late as {}",
-            utc(start)
+            start.utc()
         ))
     })
 }

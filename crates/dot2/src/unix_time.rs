@@ -1,4 +1,4 @@
-//! Capture times.
+//! The clock of captures and receivers, and the calendar.
 
 use std::fmt;
 use std::time::SystemTime;
@@ -10,7 +10,7 @@ use std::time::SystemTime;
 /// It displays as RFC 3339 with nine decimals, or as many as the format's precision asks for:
 ///
 /// ```
-/// use roadseal_capture::UnixTime;
+/// use roadseal_dot2::UnixTime;
 ///
 /// let time = UnixTime::new(1_709_210_096, 250_000_000);
 /// assert_eq!(time.to_string(), "2024-02-29T12:34:56.250000000Z");
