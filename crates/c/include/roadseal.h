@@ -1,0 +1,575 @@
+// libroadseal verifies and signs IEEE 1609.2 and ETSI TS 103 097 V2X messages.
+// SPDX-License-Identifier: MIT OR Apache-2.0
+//
+// Errors. A call that can fail returns a roadseal_status, and roadseal_last_error() says more. A
+// bad message is no error: it gets a record, whose verdict the caller must read. A pointer may be
+// NULL only where that is stated, or if its length is 0. A failed call sets the pointers that it
+// was to give out to NULL. No panic leaves the library.
+//
+// Ownership. A handle belongs to the caller, who ends it with its _free function. Records, signed
+// messages and strings belong to the library, and each function says how long they last. The
+// library keeps no pointer that it was given, but for a record's payload and a key's context.
+//
+// Threads. Handles are independent, and can move between threads. A handle serves one call at a
+// time: a second that overlaps it gets ROADSEAL_ERROR_BUSY. As an exception, any number of threads
+// may pass one trust to roadseal_verifier_set_trust. No handle may be freed during a call on it.
+// Callbacks run on the caller's thread, and must return: no exception or longjmp may leave them.
+//
+// Growth. Numbers never change their meaning, but enums gain values, so give a switch a default.
+// Structs with a struct_size gain fields at their end: zero the struct, and set struct_size to its
+// sizeof. A field that is 0 takes its default. roadseal_record also grows at its end.
+
+#ifndef ROADSEAL_H
+#define ROADSEAL_H
+
+// cbindgen made this file from crates/c/src. Change that, and run `make -C crates/c header`.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// An option: a message must not be expired, too old, from the future or a replay when it arrives.
+// Without it a message is judged as of its generation time, so an old capture verifies.
+#define ROADSEAL_VERIFY_REALTIME 1
+
+// An option: a region that cannot be checked makes a message unverifiable.
+#define ROADSEAL_VERIFY_STRICT_REGIONS 2
+
+// An option: build no per-sender tables.
+#define ROADSEAL_VERIFY_NO_TABLES 4
+
+// A flag for adding trust: each certificate is an anchor, whoever issued it.
+#define ROADSEAL_TRUST_PIN 1
+
+// A bit of a record's `has`: `psid` is set.
+#define ROADSEAL_HAS_PSID 1
+
+// A bit of a record's `has`: `generation_time` is set.
+#define ROADSEAL_HAS_GENERATION_TIME 2
+
+// A bit of a record's `has`: `signer_id` is set.
+#define ROADSEAL_HAS_SIGNER_ID 4
+
+// A bit of a record's `has`: `arrival_us` is set.
+#define ROADSEAL_HAS_ARRIVAL 8
+
+// A flag of a header: `latitude`, `longitude` and `elevation` are set.
+#define ROADSEAL_SIGN_LOCATION 1
+
+// A flag of a header: the message reports a critical event, and so carries the certificate.
+#define ROADSEAL_SIGN_CRITICAL 2
+
+// Whether a call did its work.
+enum roadseal_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It did. That does not say that a message was accepted.
+    ROADSEAL_OK = 0,
+    // A null pointer, an impossible length or struct_size, or a value that is out of range.
+    ROADSEAL_ERROR_ARGUMENT = 1,
+    // A file, folder or certificate cannot be read, or is not what it should be.
+    ROADSEAL_ERROR_INPUT = 2,
+    // The back end cannot run here, or the system refused threads or memory for tables.
+    ROADSEAL_ERROR_SYSTEM = 3,
+    // The signer's certificate does not allow the message's time, service or place.
+    ROADSEAL_ERROR_REFUSED = 4,
+    // The key cannot be read, failed to sign, or is not the certificate's.
+    ROADSEAL_ERROR_KEY = 5,
+    // Another call is using the handle.
+    ROADSEAL_ERROR_BUSY = 6,
+    // The caller's callback asked to stop.
+    ROADSEAL_ERROR_STOPPED = 7,
+    // A bug in the library. The handle refuses further calls, and can still be freed.
+    ROADSEAL_ERROR_INTERNAL = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_status roadseal_status;
+#else
+typedef int32_t roadseal_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a receiver should make of a message. No verdict is 0.
+enum roadseal_verdict
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The signature is good, the chain reaches an anchor, and every rule is met.
+    ROADSEAL_VERDICT_ACCEPTED = 1,
+    // The signature is good, but reaches no anchor. Anyone can make such a message.
+    ROADSEAL_VERDICT_UNTRUSTED = 2,
+    // Something that the check needs is missing or unknown.
+    ROADSEAL_VERDICT_UNVERIFIABLE = 3,
+    // A check failed.
+    ROADSEAL_VERDICT_REJECTED = 4,
+    // There is nothing to check.
+    ROADSEAL_VERDICT_UNSIGNED = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_verdict roadseal_verdict;
+#else
+typedef uint32_t roadseal_verdict;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why a message is not accepted: the first that applies. An unsigned one has none.
+enum roadseal_reason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    ROADSEAL_REASON_NONE = 0,
+    ROADSEAL_REASON_DEADLINE_MISSED = 1,
+    ROADSEAL_REASON_MALFORMED = 2,
+    ROADSEAL_REASON_UNSUPPORTED = 3,
+    ROADSEAL_REASON_UNKNOWN_SIGNER = 4,
+    ROADSEAL_REASON_UNKNOWN_ISSUER = 5,
+    ROADSEAL_REASON_BAD_SIGNATURE = 6,
+    ROADSEAL_REASON_CERTIFICATE_NOT_YET_VALID = 7,
+    ROADSEAL_REASON_CERTIFICATE_EXPIRED = 8,
+    ROADSEAL_REASON_PERMISSION_DENIED = 9,
+    ROADSEAL_REASON_OUTSIDE_REGION = 10,
+    ROADSEAL_REASON_BAD_CERTIFICATE_SIGNATURE = 11,
+    ROADSEAL_REASON_CHAIN_INCONSISTENT = 12,
+    ROADSEAL_REASON_REVOKED = 13,
+    ROADSEAL_REASON_EXPIRED = 14,
+    ROADSEAL_REASON_STALE = 15,
+    ROADSEAL_REASON_FUTURE = 16,
+    ROADSEAL_REASON_REPLAY = 17,
+    ROADSEAL_REASON_REGION_UNDECIDABLE = 18,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_reason roadseal_reason;
+#else
+typedef uint32_t roadseal_reason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the mathematics alone says. Any known certificate may have supplied the key.
+enum roadseal_signature
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    ROADSEAL_SIGNATURE_NONE = 0,
+    ROADSEAL_SIGNATURE_VALID = 1,
+    ROADSEAL_SIGNATURE_INVALID = 2,
+    ROADSEAL_SIGNATURE_UNKNOWN_SIGNER = 3,
+    ROADSEAL_SIGNATURE_UNSUPPORTED = 4,
+    ROADSEAL_SIGNATURE_MALFORMED = 5,
+    ROADSEAL_SIGNATURE_UNCHECKED = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_signature roadseal_signature;
+#else
+typedef uint32_t roadseal_signature;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The security format of a message.
+enum roadseal_security
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Not a V2X message, or too damaged to tell.
+    ROADSEAL_SECURITY_OTHER = 0,
+    // IEEE 1609.2, or ETSI TS 103 097 from v1.3.1 on.
+    ROADSEAL_SECURITY_V3 = 1,
+    // ETSI TS 103 097 v1.2.1.
+    ROADSEAL_SECURITY_V2 = 2,
+    // V2X that is neither signed nor encrypted.
+    ROADSEAL_SECURITY_UNSECURED = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_security roadseal_security;
+#else
+typedef uint32_t roadseal_security;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a message names its signer.
+enum roadseal_signer_kind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    ROADSEAL_SIGNER_KIND_NONE = 0,
+    ROADSEAL_SIGNER_KIND_CERTIFICATE = 1,
+    ROADSEAL_SIGNER_KIND_DIGEST = 2,
+    ROADSEAL_SIGNER_KIND_SELF = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_signer_kind roadseal_signer_kind;
+#else
+typedef uint32_t roadseal_signer_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The curve of a signature.
+enum roadseal_curve
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    ROADSEAL_CURVE_NONE = 0,
+    ROADSEAL_CURVE_NIST_P256 = 1,
+    ROADSEAL_CURVE_BRAINPOOL_P256R1 = 2,
+    ROADSEAL_CURVE_BRAINPOOL_P384R1 = 3,
+    ROADSEAL_CURVE_NIST_P384 = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_curve roadseal_curve;
+#else
+typedef uint32_t roadseal_curve;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The instructions that do the arithmetic. All give the same verdicts.
+enum roadseal_backend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The fastest that the processor has.
+    ROADSEAL_BACKEND_AUTO = 0,
+    ROADSEAL_BACKEND_PORTABLE = 1,
+    ROADSEAL_BACKEND_AVX2 = 2,
+    ROADSEAL_BACKEND_IFMA = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_backend roadseal_backend;
+#else
+typedef uint32_t roadseal_backend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The rules for what a header holds, and for when the certificate is sent in place of its digest.
+enum roadseal_profile
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // BSM for PSID 32, CAM for 36, DENM for 37, and else generic.
+    ROADSEAL_PROFILE_AUTO = 0,
+    ROADSEAL_PROFILE_GENERIC = 1,
+    ROADSEAL_PROFILE_CAM = 2,
+    // It needs a location.
+    ROADSEAL_PROFILE_DENM = 3,
+    ROADSEAL_PROFILE_BSM = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum roadseal_profile roadseal_profile;
+#else
+typedef uint32_t roadseal_profile;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Signs one station's messages, under one pseudonym at a time.
+typedef struct roadseal_signer roadseal_signer;
+
+// Certificates, trust lists and revocation lists. A self-signed certificate is an anchor, and all
+// else counts once it verifies under one.
+typedef struct roadseal_trust roadseal_trust;
+
+// Verifies messages. It remembers certificates and builds tables for the senders that it hears
+// often, in bounded memory, so keep one for as long as the traffic lasts.
+typedef struct roadseal_verifier roadseal_verifier;
+
+// Limits of the real-time rules. A limit of 0 is left as it was.
+typedef struct roadseal_limit {
+    // The service, or -1 for all that have no limit of their own here.
+    int64_t psid;
+    // The greatest age on arrival. By default 2 s for a CAM, 30 s for a BSM, and else 10 min.
+    uint64_t max_age_us;
+    // How far ahead a generation time may be. By default 30 s for a BSM, and else 220 ms.
+    uint64_t max_future_us;
+} roadseal_limit;
+
+// The settings of a verifier.
+typedef struct roadseal_options {
+    size_t struct_size;
+    // ROADSEAL_VERIFY_ options, joined with |.
+    uint32_t flags;
+    // Threads that verify, up to 1024. By default one for each core; 1 is the caller's own.
+    uint32_t threads;
+    // A roadseal_backend.
+    uint32_t backend;
+    // The most memory for per-sender tables, at 148 KiB each. By default 64 MiB.
+    uint32_t table_memory_mib;
+    // These need ROADSEAL_VERIFY_REALTIME.
+    const struct roadseal_limit *limits;
+    size_t limit_count;
+} roadseal_options;
+
+// Bytes that lie elsewhere.
+typedef struct roadseal_bytes {
+    const uint8_t *data;
+    size_t size;
+} roadseal_bytes;
+
+// What was found in a message. Only the library makes one. Any thread may read it while it lasts.
+//
+// The header's fields are as the sender wrote them: they prove nothing unless the verdict does.
+typedef struct roadseal_record {
+    roadseal_verdict verdict;
+    roadseal_reason reason;
+    roadseal_signature signature;
+    roadseal_security security;
+    roadseal_signer_kind signer_kind;
+    roadseal_curve curve;
+    // The result code of IEEE 1609.2's verification service: 1 is success, and 0 is none.
+    uint32_t ieee_code;
+    // ROADSEAL_HAS_ bits. A field that is not set is 0.
+    uint32_t has;
+    // The service.
+    uint64_t psid;
+    // A Time64: TAI microseconds since 2004.
+    uint64_t generation_time;
+    // The HashedId8 of the signer's certificate.
+    uint8_t signer_id[8];
+    // From 1: the place in the batch, or Wireshark's frame number.
+    uint64_t number;
+    // The arrival time that was given, or the capture time, in microseconds since 1970.
+    int64_t arrival_us;
+    // What the signer sent. It points into the caller's message, and lasts as long as that does.
+    // `data` is NULL unless the message is accepted, and for the frames of a file.
+    struct roadseal_bytes payload;
+    // With a payload, the signer's service-specific permissions. `data` is NULL if it has none.
+    // Whether they allow the payload is for the application to say.
+    struct roadseal_bytes ssp;
+    // For the library's use.
+    const void *internal;
+} roadseal_record;
+
+// Takes the record of a frame, which lasts until it returns. It returns 0 to go on.
+typedef int (*roadseal_frame_fn)(void *context, const struct roadseal_record *record);
+
+// Signs with a key that is kept elsewhere, such as in a hardware module. It returns 0 on success.
+//
+// `digest` is a finished hash of `size` bytes, 32 or 48, which must not be hashed again.
+// `signature` is to get r and then s, each big-endian and of that size.
+typedef int (*roadseal_sign_fn)(void *context,
+                                const uint8_t *digest,
+                                size_t size,
+                                uint8_t *signature);
+
+// A version 3 certificate and its key. Exactly one of `key_pem` and `sign` is set.
+typedef struct roadseal_credential {
+    size_t struct_size;
+    // The certificate in COER, and then its issuers in order. Only an implicit one must have them.
+    const struct roadseal_bytes *chain;
+    size_t chain_count;
+    // The private key as PKCS#8 or SEC 1 PEM. The library wipes its copy when the signer ends.
+    const char *key_pem;
+    // It is called from roadseal_sign, with `context`, which must last as long as the signer.
+    roadseal_sign_fn sign;
+    void *context;
+} roadseal_credential;
+
+// The circumstances of a message. Its profile decides which of them are sent.
+typedef struct roadseal_header {
+    size_t struct_size;
+    // The service.
+    uint64_t psid;
+    // A Time64, as from roadseal_time64. By default the system's clock is read.
+    uint64_t generation_time;
+    // A Time64. Only the generic profile has one. By default there is none.
+    uint64_t expiry_time;
+    // ROADSEAL_SIGN_ flags, joined with |.
+    uint32_t flags;
+    // A roadseal_profile.
+    uint32_t profile;
+    // In tenths of a microdegree. The location is checked against the certificate's region.
+    int32_t latitude;
+    int32_t longitude;
+    // Decimetres above the WGS-84 ellipsoid, from -4096 to 61439.
+    int32_t elevation;
+    // Must be 0.
+    uint32_t reserved;
+} roadseal_header;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The version of the library that is running, such as "0.1.0". The string is static.
+const char *roadseal_version(void);
+
+// Turns microseconds since 1970 into a Time64: TAI microseconds since 2004, with leap seconds.
+roadseal_status roadseal_time64(int64_t unix_us, uint64_t *time64);
+
+// Why this thread's last failed call failed, in words that may change between releases.
+//
+// It is never NULL, and lasts until another call fails on this thread, or the thread ends.
+const char *roadseal_last_error(void);
+
+// Makes an empty trust.
+roadseal_status roadseal_trust_new(struct roadseal_trust **trust);
+
+// Adds a file of certificates or lists, raw or in hex, or every such file under a folder.
+//
+// `flags` is 0 or ROADSEAL_TRUST_PIN. If a file of a folder fails, those before it stay added.
+roadseal_status roadseal_trust_add_path(struct roadseal_trust *trust,
+                                        const char *path,
+                                        uint32_t flags);
+
+// Adds a copy of the contents of such a file. Warnings and errors call it `name`.
+roadseal_status roadseal_trust_add_bytes(struct roadseal_trust *trust,
+                                         const char *name,
+                                         const uint8_t *data,
+                                         size_t size,
+                                         uint32_t flags);
+
+// Ends a trust, which may be NULL. Verifiers keep what they took from it.
+void roadseal_trust_free(struct roadseal_trust *trust);
+
+// Makes a verifier, which accepts nothing until it is given a trust. `options` may be NULL.
+//
+// Its threads do not survive a fork, so make it afterwards.
+roadseal_status roadseal_verifier_new(const struct roadseal_options *options,
+                                      struct roadseal_verifier **verifier);
+
+// Replaces what the verifier trusts with a copy of `trust`. Material that cannot be used is no
+// error, but causes warnings.
+//
+// `anchors`, which may be NULL, gets the number of trust anchors. With none, nothing is accepted.
+roadseal_status roadseal_verifier_set_trust(struct roadseal_verifier *verifier,
+                                            const struct roadseal_trust *trust,
+                                            size_t *anchors);
+
+// Gives the warnings of the last roadseal_verifier_set_trust or roadseal_verify_file, each ending
+// in a newline, or "". They last until the next of those calls, or until the verifier is freed.
+roadseal_status roadseal_verifier_warnings(const struct roadseal_verifier *verifier,
+                                           const char **warnings);
+
+// Verifies one message: the secured part of a packet, which starts with 03, or 02 in the legacy
+// format. Bytes after its end are ignored, and one that is cut short is rejected as malformed.
+//
+// `arrival_us` is when it arrived, in microseconds since 1970. It may be NULL, which a real-time
+// verifier takes for now.
+//
+// The record lasts until the next roadseal_verify or roadseal_verify_batch on this verifier, or
+// until that is freed.
+roadseal_status roadseal_verify(struct roadseal_verifier *verifier,
+                                const uint8_t *message,
+                                size_t size,
+                                const int64_t *arrival_us,
+                                const struct roadseal_record **record);
+
+// Verifies `count` messages as roadseal_verify does, but together, which costs less for each.
+//
+// `arrivals_us` is NULL or has `count` times. `records` has room for `count` pointers, and gets
+// them in order.
+roadseal_status roadseal_verify_batch(struct roadseal_verifier *verifier,
+                                      const struct roadseal_bytes *messages,
+                                      size_t count,
+                                      const int64_t *arrivals_us,
+                                      const struct roadseal_record **records);
+
+// Verifies a pcap, pcapng, hex or raw file, gzipped or not, in bounded memory. It calls `on_frame`
+// with `context`, which may be NULL, and each frame's record, in order.
+//
+// A capture that is cut short is no error, but causes a warning. A real-time verifier takes the
+// capture times for arrival times.
+roadseal_status roadseal_verify_file(struct roadseal_verifier *verifier,
+                                     const char *path,
+                                     roadseal_frame_fn on_frame,
+                                     void *context);
+
+// Ends a verifier, which may be NULL, and its records and threads.
+void roadseal_verifier_free(struct roadseal_verifier *verifier);
+
+// The evidence for the verdict, in words that may change between releases.
+//
+// It lasts as long as the record. It is NULL only if `record` is.
+const char *roadseal_record_detail(const struct roadseal_record *record);
+
+// The name that the command prints for a roadseal_verdict. Like the next five, it gives a static
+// string, which is "" for no value and for a number that is not known.
+const char *roadseal_verdict_name(uint32_t verdict);
+
+// The name of a roadseal_reason.
+const char *roadseal_reason_name(uint32_t reason);
+
+// The name of a roadseal_signature.
+const char *roadseal_signature_name(uint32_t signature);
+
+// The name of a roadseal_security.
+const char *roadseal_security_name(uint32_t security);
+
+// The name of a roadseal_signer_kind.
+const char *roadseal_signer_kind_name(uint32_t signer_kind);
+
+// The name of a roadseal_curve.
+const char *roadseal_curve_name(uint32_t curve);
+
+// Makes a signer from a folder that `roadseal pki init` made.
+//
+// `ticket` is an id in hex or the path of a ticket. With NULL, the pseudonyms are all the tickets
+// that are not revoked, and the first is the one that expires last.
+roadseal_status roadseal_signer_open(const char *pki,
+                                     const char *ticket,
+                                     struct roadseal_signer **signer);
+
+// Makes a signer from a credential. Whether the key is the certificate's shows when it signs.
+roadseal_status roadseal_signer_new(const struct roadseal_credential *credential,
+                                    struct roadseal_signer **signer);
+
+// Adds a pseudonym that the signer can change to.
+roadseal_status roadseal_signer_add(struct roadseal_signer *signer,
+                                    const struct roadseal_credential *credential);
+
+// Signs a payload, and gives an Ieee1609Dot2Data in COER. After a failure the signer is as it was.
+//
+// The message lasts until the next roadseal_sign on this signer, or until that is freed.
+roadseal_status roadseal_sign(struct roadseal_signer *signer,
+                              const struct roadseal_header *header,
+                              const uint8_t *payload,
+                              size_t size,
+                              struct roadseal_bytes *message);
+
+// Says whether the pseudonym should change before a message with the header `next`: it has been
+// used for five minutes, or its certificate does not allow the message.
+//
+// The signer never changes by itself, since the station's addresses must change with it.
+roadseal_status roadseal_signer_change_is_due(const struct roadseal_signer *signer,
+                                              const struct roadseal_header *next,
+                                              bool *due);
+
+// Moves on to the next pseudonym that allows a message with the header `next`.
+//
+// `id`, which may be NULL, gets the 8 bytes of its certificate's HashedId8.
+roadseal_status roadseal_signer_change_pseudonym(struct roadseal_signer *signer,
+                                                 const struct roadseal_header *next,
+                                                 uint8_t *id);
+
+// Notes another station's message, verified or not. If it is the CAM of a new station, or asks for
+// a certificate that the signer has, the next CAM carries that.
+roadseal_status roadseal_signer_hear(struct roadseal_signer *signer,
+                                     const uint8_t *message,
+                                     size_t size);
+
+// Asks, in the next CAM, for the certificate whose HashedId8 is the 8 bytes at `id`.
+roadseal_status roadseal_signer_request(struct roadseal_signer *signer, const uint8_t *id);
+
+// Ends a signer, which may be NULL, and wipes its keys.
+void roadseal_signer_free(struct roadseal_signer *signer);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ROADSEAL_H */

@@ -1,0 +1,234 @@
+//! The numbers of a record's values, and their names. A number is never changed or used again.
+
+use std::ffi::{CStr, c_char};
+
+use roadseal::{Curve, Reason, Security, SignatureStatus, SignerKind, Verdict};
+
+/// What a receiver should make of a message. No verdict is 0.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_verdict {
+    /// The signature is good, the chain reaches an anchor, and every rule is met.
+    ROADSEAL_VERDICT_ACCEPTED = 1,
+    /// The signature is good, but reaches no anchor. Anyone can make such a message.
+    ROADSEAL_VERDICT_UNTRUSTED = 2,
+    /// Something that the check needs is missing or unknown.
+    ROADSEAL_VERDICT_UNVERIFIABLE = 3,
+    /// A check failed.
+    ROADSEAL_VERDICT_REJECTED = 4,
+    /// There is nothing to check.
+    ROADSEAL_VERDICT_UNSIGNED = 5,
+}
+
+/// Why a message is not accepted: the first that applies. An unsigned one has none.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_reason {
+    ROADSEAL_REASON_NONE = 0,
+    ROADSEAL_REASON_DEADLINE_MISSED = 1,
+    ROADSEAL_REASON_MALFORMED = 2,
+    ROADSEAL_REASON_UNSUPPORTED = 3,
+    ROADSEAL_REASON_UNKNOWN_SIGNER = 4,
+    ROADSEAL_REASON_UNKNOWN_ISSUER = 5,
+    ROADSEAL_REASON_BAD_SIGNATURE = 6,
+    ROADSEAL_REASON_CERTIFICATE_NOT_YET_VALID = 7,
+    ROADSEAL_REASON_CERTIFICATE_EXPIRED = 8,
+    ROADSEAL_REASON_PERMISSION_DENIED = 9,
+    ROADSEAL_REASON_OUTSIDE_REGION = 10,
+    ROADSEAL_REASON_BAD_CERTIFICATE_SIGNATURE = 11,
+    ROADSEAL_REASON_CHAIN_INCONSISTENT = 12,
+    ROADSEAL_REASON_REVOKED = 13,
+    ROADSEAL_REASON_EXPIRED = 14,
+    ROADSEAL_REASON_STALE = 15,
+    ROADSEAL_REASON_FUTURE = 16,
+    ROADSEAL_REASON_REPLAY = 17,
+    ROADSEAL_REASON_REGION_UNDECIDABLE = 18,
+}
+
+/// What the mathematics alone says. Any known certificate may have supplied the key.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_signature {
+    ROADSEAL_SIGNATURE_NONE = 0,
+    ROADSEAL_SIGNATURE_VALID = 1,
+    ROADSEAL_SIGNATURE_INVALID = 2,
+    ROADSEAL_SIGNATURE_UNKNOWN_SIGNER = 3,
+    ROADSEAL_SIGNATURE_UNSUPPORTED = 4,
+    ROADSEAL_SIGNATURE_MALFORMED = 5,
+    ROADSEAL_SIGNATURE_UNCHECKED = 6,
+}
+
+/// The security format of a message.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_security {
+    /// Not a V2X message, or too damaged to tell.
+    ROADSEAL_SECURITY_OTHER = 0,
+    /// IEEE 1609.2, or ETSI TS 103 097 from v1.3.1 on.
+    ROADSEAL_SECURITY_V3 = 1,
+    /// ETSI TS 103 097 v1.2.1.
+    ROADSEAL_SECURITY_V2 = 2,
+    /// V2X that is neither signed nor encrypted.
+    ROADSEAL_SECURITY_UNSECURED = 3,
+}
+
+/// How a message names its signer.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_signer_kind {
+    ROADSEAL_SIGNER_KIND_NONE = 0,
+    ROADSEAL_SIGNER_KIND_CERTIFICATE = 1,
+    ROADSEAL_SIGNER_KIND_DIGEST = 2,
+    ROADSEAL_SIGNER_KIND_SELF = 3,
+}
+
+/// The curve of a signature.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum roadseal_curve {
+    ROADSEAL_CURVE_NONE = 0,
+    ROADSEAL_CURVE_NIST_P256 = 1,
+    ROADSEAL_CURVE_BRAINPOOL_P256R1 = 2,
+    ROADSEAL_CURVE_BRAINPOOL_P384R1 = 3,
+    ROADSEAL_CURVE_NIST_P384 = 4,
+}
+
+/// The name that the command prints for a roadseal_verdict. Like the next five, it gives a static
+/// string, which is "" for no value and for a number that is not known.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_verdict_name(verdict: u32) -> *const c_char {
+    roadseal_verdict::name(verdict).as_ptr()
+}
+
+/// The name of a roadseal_reason.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_reason_name(reason: u32) -> *const c_char {
+    roadseal_reason::name(reason).as_ptr()
+}
+
+/// The name of a roadseal_signature.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_signature_name(signature: u32) -> *const c_char {
+    roadseal_signature::name(signature).as_ptr()
+}
+
+/// The name of a roadseal_security.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_security_name(security: u32) -> *const c_char {
+    roadseal_security::name(security).as_ptr()
+}
+
+/// The name of a roadseal_signer_kind.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_signer_kind_name(signer_kind: u32) -> *const c_char {
+    roadseal_signer_kind::name(signer_kind).as_ptr()
+}
+
+/// The name of a roadseal_curve.
+#[unsafe(no_mangle)]
+pub extern "C" fn roadseal_curve_name(curve: u32) -> *const c_char {
+    roadseal_curve::name(curve).as_ptr()
+}
+
+/// The C form of one of the library's enums.
+pub trait Code {
+    type Value;
+
+    fn of(value: Option<Self::Value>) -> Self;
+
+    fn name(number: u32) -> &'static CStr;
+}
+
+/// Pairs the codes with the library's values and names. The last code is for no value.
+macro_rules! codes {
+    ($code:ident, $type:ident: $($constant:ident $value:ident $name:literal,)* _ $rest:ident) => {
+        impl Code for $code {
+            type Value = $type;
+
+            fn of(value: Option<$type>) -> Self {
+                match value {
+                    $(Some($type::$value) => Self::$constant,)*
+                    _ => Self::$rest,
+                }
+            }
+
+            fn name(number: u32) -> &'static CStr {
+                match number {
+                    $(_ if number == Self::$constant as u32 => $name,)*
+                    _ => c"",
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    roadseal_verdict, Verdict:
+    ROADSEAL_VERDICT_ACCEPTED Accepted c"accepted",
+    ROADSEAL_VERDICT_UNTRUSTED Untrusted c"untrusted",
+    ROADSEAL_VERDICT_UNVERIFIABLE Unverifiable c"unverifiable",
+    ROADSEAL_VERDICT_REJECTED Rejected c"rejected",
+    ROADSEAL_VERDICT_UNSIGNED Unsigned c"unsigned",
+    _ ROADSEAL_VERDICT_REJECTED
+}
+
+codes! {
+    roadseal_reason, Reason:
+    ROADSEAL_REASON_DEADLINE_MISSED DeadlineMissed c"deadline-missed",
+    ROADSEAL_REASON_MALFORMED Malformed c"malformed",
+    ROADSEAL_REASON_UNSUPPORTED Unsupported c"unsupported",
+    ROADSEAL_REASON_UNKNOWN_SIGNER UnknownSigner c"unknown-signer",
+    ROADSEAL_REASON_UNKNOWN_ISSUER UnknownIssuer c"unknown-issuer",
+    ROADSEAL_REASON_BAD_SIGNATURE BadSignature c"bad-signature",
+    ROADSEAL_REASON_CERTIFICATE_NOT_YET_VALID CertificateNotYetValid c"certificate-not-yet-valid",
+    ROADSEAL_REASON_CERTIFICATE_EXPIRED CertificateExpired c"certificate-expired",
+    ROADSEAL_REASON_PERMISSION_DENIED PermissionDenied c"permission-denied",
+    ROADSEAL_REASON_OUTSIDE_REGION OutsideRegion c"outside-region",
+    ROADSEAL_REASON_BAD_CERTIFICATE_SIGNATURE BadCertificateSignature c"bad-certificate-signature",
+    ROADSEAL_REASON_CHAIN_INCONSISTENT ChainInconsistent c"chain-inconsistent",
+    ROADSEAL_REASON_REVOKED Revoked c"revoked",
+    ROADSEAL_REASON_EXPIRED Expired c"expired",
+    ROADSEAL_REASON_STALE Stale c"stale",
+    ROADSEAL_REASON_FUTURE Future c"future",
+    ROADSEAL_REASON_REPLAY Replay c"replay",
+    ROADSEAL_REASON_REGION_UNDECIDABLE RegionUndecidable c"region-undecidable",
+    _ ROADSEAL_REASON_NONE
+}
+
+codes! {
+    roadseal_signature, SignatureStatus:
+    ROADSEAL_SIGNATURE_NONE None c"none",
+    ROADSEAL_SIGNATURE_VALID Valid c"valid",
+    ROADSEAL_SIGNATURE_INVALID Invalid c"invalid",
+    ROADSEAL_SIGNATURE_UNKNOWN_SIGNER UnknownSigner c"unknown-signer",
+    ROADSEAL_SIGNATURE_UNSUPPORTED Unsupported c"unsupported",
+    ROADSEAL_SIGNATURE_MALFORMED Malformed c"malformed",
+    ROADSEAL_SIGNATURE_UNCHECKED Unchecked c"unchecked",
+    _ ROADSEAL_SIGNATURE_NONE
+}
+
+codes! {
+    roadseal_security, Security:
+    ROADSEAL_SECURITY_OTHER Other c"other",
+    ROADSEAL_SECURITY_V3 V3 c"v3",
+    ROADSEAL_SECURITY_V2 V2 c"v2",
+    ROADSEAL_SECURITY_UNSECURED Unsecured c"unsecured",
+    _ ROADSEAL_SECURITY_OTHER
+}
+
+codes! {
+    roadseal_signer_kind, SignerKind:
+    ROADSEAL_SIGNER_KIND_CERTIFICATE Certificate c"certificate",
+    ROADSEAL_SIGNER_KIND_DIGEST Digest c"digest",
+    ROADSEAL_SIGNER_KIND_SELF SelfSigned c"self",
+    _ ROADSEAL_SIGNER_KIND_NONE
+}
+
+codes! {
+    roadseal_curve, Curve:
+    ROADSEAL_CURVE_NIST_P256 NistP256 c"nistP256",
+    ROADSEAL_CURVE_BRAINPOOL_P256R1 BrainpoolP256r1 c"brainpoolP256r1",
+    ROADSEAL_CURVE_BRAINPOOL_P384R1 BrainpoolP384r1 c"brainpoolP384r1",
+    ROADSEAL_CURVE_NIST_P384 NistP384 c"nistP384",
+    _ ROADSEAL_CURVE_NONE
+}

@@ -1,0 +1,209 @@
+// Wrong arguments get error codes, and the numbers of the ABI stay as they were released.
+
+#include "check.h"
+
+#define REFUSES(words, call) FAILS(ARGUMENT, words, call)
+
+static roadseal_trust *trust;
+static roadseal_verifier *verifier;
+static roadseal_signer *signer;
+
+static int go_on(void *context, const roadseal_record *record) { return context || !record; }
+
+static void a_null_is_named(void) {
+    const roadseal_header header = header_for(36);
+    const roadseal_bytes one = {PAYLOAD, sizeof PAYLOAD}, hollow[] = {one, {NULL, 1}};
+    const roadseal_record *record, *records[2];
+    const char *warnings;
+    roadseal_signer *made;
+    roadseal_bytes message;
+    bool due;
+
+    REFUSES("time64 is null", roadseal_time64(0, NULL));
+    REFUSES("trust is null", roadseal_trust_new(NULL));
+    REFUSES("trust is null", roadseal_trust_add_path(NULL, "pki", 0));
+    REFUSES("path is null", roadseal_trust_add_path(trust, NULL, 0));
+    REFUSES("trust is null", roadseal_trust_add_bytes(NULL, "a", PAYLOAD, 1, 0));
+    REFUSES("name is null", roadseal_trust_add_bytes(trust, NULL, PAYLOAD, 1, 0));
+    REFUSES("data is null", roadseal_trust_add_bytes(trust, "a", NULL, 1, 0));
+
+    REFUSES("verifier is null", roadseal_verifier_new(NULL, NULL));
+    REFUSES("verifier is null", roadseal_verifier_set_trust(NULL, trust, NULL));
+    REFUSES("trust is null", roadseal_verifier_set_trust(verifier, NULL, NULL));
+    REFUSES("verifier is null", roadseal_verifier_warnings(NULL, &warnings));
+    REFUSES("warnings is null", roadseal_verifier_warnings(verifier, NULL));
+    REFUSES("verifier is null", roadseal_verify(NULL, PAYLOAD, 1, NULL, &record));
+    REFUSES("message is null", roadseal_verify(verifier, NULL, 1, NULL, &record));
+    REFUSES("record is null", roadseal_verify(verifier, PAYLOAD, 1, NULL, NULL));
+    REFUSES("verifier is null", roadseal_verify_batch(NULL, &one, 1, NULL, records));
+    REFUSES("messages is null", roadseal_verify_batch(verifier, NULL, 1, NULL, records));
+    REFUSES("messages[1] is null", roadseal_verify_batch(verifier, hollow, 2, NULL, records));
+    REFUSES("records is null", roadseal_verify_batch(verifier, &one, 1, NULL, NULL));
+    REFUSES("verifier is null", roadseal_verify_file(NULL, "a", go_on, NULL));
+    REFUSES("path is null", roadseal_verify_file(verifier, NULL, go_on, NULL));
+    REFUSES("on_frame is null", roadseal_verify_file(verifier, "a", NULL, NULL));
+    CHECK(!roadseal_record_detail(NULL) && !strcmp(roadseal_last_error(), "record is null"));
+
+    REFUSES("pki is null", roadseal_signer_open(NULL, NULL, &made));
+    REFUSES("signer is null", roadseal_signer_open("pki", NULL, NULL));
+    REFUSES("credential is null", roadseal_signer_new(NULL, &made));
+    REFUSES("signer is null", roadseal_signer_new(NULL, NULL));
+    REFUSES("signer is null", roadseal_signer_add(NULL, NULL));
+    REFUSES("credential is null", roadseal_signer_add(signer, NULL));
+    REFUSES("signer is null", roadseal_sign(NULL, &header, PAYLOAD, 1, &message));
+    REFUSES("header is null", roadseal_sign(signer, NULL, PAYLOAD, 1, &message));
+    REFUSES("payload is null", roadseal_sign(signer, &header, NULL, 1, &message));
+    REFUSES("message is null", roadseal_sign(signer, &header, PAYLOAD, 1, NULL));
+    REFUSES("signer is null", roadseal_signer_change_is_due(NULL, &header, &due));
+    REFUSES("next is null", roadseal_signer_change_is_due(signer, NULL, &due));
+    REFUSES("due is null", roadseal_signer_change_is_due(signer, &header, NULL));
+    REFUSES("signer is null", roadseal_signer_change_pseudonym(NULL, &header, NULL));
+    REFUSES("next is null", roadseal_signer_change_pseudonym(signer, NULL, NULL));
+    REFUSES("signer is null", roadseal_signer_hear(NULL, PAYLOAD, 1));
+    REFUSES("message is null", roadseal_signer_hear(signer, NULL, 1));
+    REFUSES("signer is null", roadseal_signer_request(NULL, (uint8_t[8]){0}));
+    REFUSES("id is null", roadseal_signer_request(signer, NULL));
+
+    roadseal_trust_free(NULL);
+    roadseal_verifier_free(NULL);
+    roadseal_signer_free(NULL);
+}
+
+static void an_impossible_length_is_refused(void) {
+    const size_t lengths[] = {(size_t)-1, (uint32_t)-1, (size_t)1 << 31};
+    for (size_t i = 0; i < 3; i++) {
+        const size_t size = lengths[i];
+        const roadseal_header header = header_for(36);
+        const roadseal_record *record;
+        roadseal_bytes message = {PAYLOAD, size};
+        REFUSES("2 GiB", roadseal_trust_add_bytes(trust, "a", PAYLOAD, size, 0));
+        REFUSES("2 GiB", roadseal_verify(verifier, PAYLOAD, size, NULL, &record));
+        REFUSES("2 GiB", roadseal_verify_batch(verifier, &message, 1, NULL, &record));
+        REFUSES("2 GiB", roadseal_verify_batch(verifier, &message, size, NULL, &record));
+        REFUSES("2 GiB", roadseal_sign(signer, &header, PAYLOAD, size, &message));
+        REFUSES("2 GiB", roadseal_signer_hear(signer, PAYLOAD, size));
+    }
+}
+
+static void an_empty_array_may_be_null(void) {
+    const roadseal_record *record;
+    OK(roadseal_verify_batch(verifier, NULL, 0, NULL, NULL));
+    OK(roadseal_verify(verifier, NULL, 0, NULL, &record));
+    CHECK(record->reason == ROADSEAL_REASON_MALFORMED);
+}
+
+static void a_failed_call_leaves_no_stale_result(void) {
+    const roadseal_record *record;
+    OK(roadseal_verify(verifier, PAYLOAD, 1, NULL, &record));
+    REFUSES("null", roadseal_verify(verifier, NULL, 1, NULL, &record));
+    CHECK(record == NULL);
+    roadseal_signer *made = signer;
+    FAILS(INPUT, "samples", roadseal_signer_open("samples", NULL, &made));
+    CHECK(made == NULL);
+}
+
+static roadseal_status with_options(roadseal_options options) {
+    roadseal_verifier *made;
+    return roadseal_verifier_new(&options, &made);
+}
+
+static roadseal_status with_header(roadseal_header header) {
+    roadseal_bytes message;
+    return roadseal_sign(signer, &header, PAYLOAD, 1, &message);
+}
+
+static roadseal_status with_credential(roadseal_credential credential) {
+    return roadseal_signer_add(signer, &credential);
+}
+
+#define OPTIONS(...) with_options((roadseal_options){sizeof(roadseal_options), __VA_ARGS__})
+#define HEADER(...) with_header((roadseal_header){sizeof(roadseal_header), __VA_ARGS__})
+#define CREDENTIAL(...) with_credential((roadseal_credential){sizeof(roadseal_credential), __VA_ARGS__})
+
+static void a_wrong_struct_size_is_refused(void) {
+    REFUSES("struct_size is 0", with_options((roadseal_options){0}));
+    REFUSES("struct_size is 8", with_header((roadseal_header){.struct_size = 8}));
+    REFUSES("struct_size is 999", with_credential((roadseal_credential){.struct_size = 999}));
+}
+
+static void a_value_out_of_range_is_refused(void) {
+    const roadseal_limit limit = {.psid = -2};
+    const roadseal_bytes chain = {PAYLOAD, sizeof PAYLOAD};
+    const int64_t nanoseconds = INT64_C(1800000000000000000);
+    const roadseal_record *record;
+    uint64_t time;
+
+    REFUSES("before 2004", roadseal_time64(INT64_MIN, &time));
+    REFUSES("microseconds", roadseal_verify(verifier, PAYLOAD, 1, &nanoseconds, &record));
+    REFUSES("bits 0x2", roadseal_trust_add_path(trust, "pki/trust", 2));
+    REFUSES("UTF-8", roadseal_trust_add_bytes(trust, "\xff", PAYLOAD, 1, 0));
+    REFUSES("bits 0x8", OPTIONS(.flags = 8));
+    REFUSES("backend 4", OPTIONS(.backend = 4));
+    REFUSES("threads", OPTIONS(.threads = (uint32_t)-1));
+    REFUSES("needs ROADSEAL_VERIFY_REALTIME", OPTIONS(.limits = &limit, .limit_count = 1));
+    REFUSES("limits is null", OPTIONS(.flags = ROADSEAL_VERIFY_REALTIME, .limit_count = 1));
+    REFUSES("no PSID", OPTIONS(.flags = ROADSEAL_VERIFY_REALTIME, .limits = &limit, .limit_count = 1));
+    REFUSES("bits 0x4", HEADER(.psid = 36, .flags = 4));
+    REFUSES("reserved", HEADER(.psid = 36, .reserved = 1));
+    REFUSES("profile 5", HEADER(.psid = 36, .profile = 5));
+    REFUSES("needs a location", HEADER(.psid = 37));
+    REFUSES("no expiry", HEADER(.psid = 36, .expiry_time = UINT64_MAX));
+    REFUSES("not ROADSEAL_SIGN_LOCATION", HEADER(.psid = 36, .latitude = 1));
+    REFUSES("in range", HEADER(.psid = 37, .flags = ROADSEAL_SIGN_LOCATION, .latitude = INT32_MAX));
+    REFUSES("elevation", HEADER(.psid = 37, .flags = ROADSEAL_SIGN_LOCATION, .elevation = -4097));
+    REFUSES("chain is empty", CREDENTIAL(.key_pem = ""));
+    REFUSES("exactly one", CREDENTIAL(.chain = &chain, .chain_count = 1));
+}
+
+static void what_cannot_be_read_is_an_error(void) {
+    const roadseal_bytes chain = {PAYLOAD, sizeof PAYLOAD};
+    roadseal_signer *made;
+    FAILS(INPUT, "missing: No such file", roadseal_trust_add_path(trust, "missing", 0));
+    FAILS(INPUT, "greeting: no trust", roadseal_trust_add_bytes(trust, "greeting", PAYLOAD, 5, 0));
+    FAILS(INPUT, "missing: ", roadseal_verify_file(verifier, "missing", go_on, NULL));
+    FAILS(INPUT, "nobody", roadseal_signer_open("pki", "nobody", &made));
+    FAILS(KEY, "", CREDENTIAL(.chain = &chain, .chain_count = 1, .key_pem = "no key"));
+}
+
+static void check_names(const char *(*name)(uint32_t), const char *expected) {
+    char names[512] = "";
+    for (uint32_t code = 0; code == 0 || *name(code); code++) strcat(strcat(names, name(code)), " ");
+    CHECK(!strncmp(names, expected, strlen(expected)));
+}
+
+// Later releases may only add to these.
+static void the_numbers_are_those_of_the_first_release(void) {
+    check_names(roadseal_verdict_name, " accepted untrusted unverifiable rejected unsigned ");
+    check_names(roadseal_reason_name,
+                " deadline-missed malformed unsupported unknown-signer unknown-issuer bad-signature"
+                " certificate-not-yet-valid certificate-expired permission-denied outside-region"
+                " bad-certificate-signature chain-inconsistent revoked expired stale future replay"
+                " region-undecidable ");
+    check_names(roadseal_signature_name, "none valid invalid unknown-signer unsupported malformed unchecked ");
+    check_names(roadseal_security_name, "other v3 v2 unsecured ");
+    check_names(roadseal_signer_kind_name, " certificate digest self ");
+    check_names(roadseal_curve_name, " nistP256 brainpoolP256r1 brainpoolP384r1 nistP384 ");
+
+    // For 64-bit pointers.
+    CHECK(offsetof(roadseal_record, payload) == 72 && offsetof(roadseal_record, internal) == 104);
+    CHECK(offsetof(roadseal_options, limit_count) == 32 && sizeof(roadseal_limit) == 24);
+    CHECK(offsetof(roadseal_header, reserved) == 52 && offsetof(roadseal_credential, context) == 40);
+}
+
+int main(void) {
+    CHECK(!strcmp(roadseal_last_error(), ""));
+    OK(roadseal_trust_new(&trust));
+    OK(roadseal_verifier_new(NULL, &verifier));
+    OK(roadseal_signer_open("pki", NULL, &signer));
+    RUN(a_null_is_named);
+    RUN(an_impossible_length_is_refused);
+    RUN(an_empty_array_may_be_null);
+    RUN(a_failed_call_leaves_no_stale_result);
+    RUN(a_wrong_struct_size_is_refused);
+    RUN(a_value_out_of_range_is_refused);
+    RUN(what_cannot_be_read_is_an_error);
+    RUN(the_numbers_are_those_of_the_first_release);
+    roadseal_signer_free(signer);
+    roadseal_verifier_free(verifier);
+    roadseal_trust_free(trust);
+}
