@@ -10,26 +10,33 @@ use roadseal_dot2::HashedId8;
 use super::{Claim, OVERHEAD};
 
 pub struct Lane<T> {
-    queues: HashMap<HashedId8, Queue<T>>,
+    queues: HashMap<HashedId8, Queue>,
     /// Each sender that has a queue, the next to be served first. No queue is empty.
     ring: VecDeque<HashedId8>,
-    len: usize,
+    /// The messages of all the queues. Most queues last for one turn, and this way cost no
+    /// allocation.
+    slots: Vec<Slot<T>>,
+    free: Vec<u32>,
     bytes: usize,
     /// The bytes beyond which only senders with less than an equal share of them get in. At twice
     /// as many, nobody does.
     room: usize,
 }
 
-struct Queue<T> {
-    messages: VecDeque<Queued<T>>,
+/// A list of slots.
+struct Queue {
+    first: u32,
+    last: u32,
     bytes: usize,
 }
 
-struct Queued<T> {
-    message: T,
+struct Slot<T> {
+    message: Option<T>,
     arrival: Duration,
     cost: u32,
     bytes: usize,
+    /// The sender's next message, unless this is its last.
+    next: u32,
 }
 
 impl<T> Lane<T> {
@@ -37,19 +44,20 @@ impl<T> Lane<T> {
         Self {
             queues: HashMap::default(),
             ring: VecDeque::new(),
-            len: 0,
+            slots: Vec::new(),
+            free: Vec::new(),
             bytes: 0,
             room,
         }
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.slots.len() - self.free.len()
     }
 
     /// Whether each of the next `senders` has a message from before `time`.
     pub fn are_next_from_before(&self, senders: usize, time: Duration) -> bool {
-        let is_old = |sender| self.queues[sender].messages[0].arrival < time;
+        let is_old = |sender| self.first(sender).arrival < time;
         self.ring.len() >= senders && self.ring.iter().take(senders).all(is_old)
     }
 
@@ -68,67 +76,80 @@ impl<T> Lane<T> {
             return Err(message);
         }
         let bytes = claim.bytes + OVERHEAD;
-        let queue = self.queues.entry(claim.sender).or_insert_with(|| {
-            self.ring.push_back(claim.sender);
-            // Most senders never have a second message waiting.
-            Queue {
-                messages: VecDeque::with_capacity(1),
-                bytes: 0,
-            }
-        });
-        queue.messages.push_back(Queued {
-            message,
+        let slot = Slot {
+            message: Some(message),
             arrival,
             cost: claim.cost.max(1),
             bytes,
-        });
-        queue.bytes += bytes;
+            next: 0,
+        };
+        let place = self.free.pop().unwrap_or(self.slots.len() as u32);
+        match self.slots.get_mut(place as usize) {
+            Some(free) => *free = slot,
+            None => self.slots.push(slot),
+        }
+        match self.queues.entry(claim.sender) {
+            Entry::Occupied(entry) => {
+                let queue = entry.into_mut();
+                self.slots[queue.last as usize].next = place;
+                queue.last = place;
+                queue.bytes += bytes;
+            }
+            Entry::Vacant(entry) => {
+                self.ring.push_back(claim.sender);
+                entry.insert(Queue {
+                    first: place,
+                    last: place,
+                    bytes,
+                });
+            }
+        }
         self.bytes += bytes;
-        self.len += 1;
         Ok(())
     }
 
     /// The arrival and the cost of the next message. There must be one.
     pub fn peek(&self) -> (Duration, u64) {
-        let next = &self.queues[&self.ring[0]].messages[0];
+        let next = self.first(&self.ring[0]);
         (next.arrival, next.cost.into())
     }
 
     /// Takes that message, and sends its sender to the back.
     pub fn pop(&mut self) -> T {
         let sender = self.ring.pop_front().expect("the lane is not empty");
-        let (queued, has_more) = self.remove_first(sender);
+        let (message, has_more) = self.remove_first(sender);
         self.ring.extend(has_more.then_some(sender));
-        queued.message
+        message
     }
 
     /// Moves messages to `late` until the next to be served arrived at `oldest` or later.
     pub fn expire(&mut self, oldest: Duration, late: &mut Vec<T>) {
         while let Some(&sender) = self.ring.front()
-            && self.queues[&sender].messages[0].arrival < oldest
+            && self.first(&sender).arrival < oldest
         {
-            let (queued, has_more) = self.remove_first(sender);
-            late.push(queued.message);
+            let (message, has_more) = self.remove_first(sender);
+            late.push(message);
             self.ring.pop_front_if(|_| !has_more);
         }
     }
 
-    fn remove_first(&mut self, sender: HashedId8) -> (Queued<T>, bool) {
+    fn first(&self, sender: &HashedId8) -> &Slot<T> {
+        &self.slots[self.queues[sender].first as usize]
+    }
+
+    fn remove_first(&mut self, sender: HashedId8) -> (T, bool) {
         let Entry::Occupied(mut entry) = self.queues.entry(sender) else {
             unreachable!("a sender in the ring has a queue")
         };
-        let Queue { messages, bytes } = entry.get_mut();
-        let queued = messages.pop_front().expect("no queue is empty");
-        *bytes -= queued.bytes;
-        self.bytes -= queued.bytes;
-        self.len -= 1;
-        let has_more = !messages.is_empty();
+        let queue = entry.get_mut();
+        let slot = &mut self.slots[queue.first as usize];
+        let has_more = queue.first != queue.last;
+        self.free.push(queue.first);
+        self.bytes -= slot.bytes;
+        (queue.first, queue.bytes) = (slot.next, queue.bytes - slot.bytes);
         if !has_more {
             entry.remove();
-        } else if messages.capacity() > 4 * messages.len().max(4) {
-            // Or else a flood that moved from name to name would leave a large queue in each.
-            messages.shrink_to(2 * messages.len());
         }
-        (queued, has_more)
+        (slot.message.take().expect("no queue is empty"), has_more)
     }
 }

@@ -18,12 +18,14 @@ use self::lane::Lane;
 const TURN: Duration = Duration::from_millis(4);
 
 /// The lanes, in the order in which they go: each one's share of the time while all are busy, in
-/// 48ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
+/// 96ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
 /// before anything is verified, so the two urgent lanes are held to a quarter.
-const LANES: [(u64, usize); 5] = [
-    (8, 2),   // urgent, from known senders
-    (4, 2),   // urgent, from newcomers
-    (33, 16), // known senders
+const LANES: [(u64, usize); 7] = [
+    (16, 2),  // urgent, from known senders
+    (8, 2),   // urgent, from others who may prove good
+    (63, 16), // known senders
+    (2, 1),   // the certified
+    (4, 2),   // applicants
     (2, 2),   // newcomers
     (1, 1),   // strangers
 ];
@@ -33,7 +35,7 @@ const KNOWN: usize = 2;
 const MANY: usize = 8;
 const HARDSHIP: u64 = 16;
 /// A multiple of every share.
-const STRIDE: u64 = 264;
+const STRIDE: u64 = 1008;
 
 /// A message's claim on a verifier's time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +68,12 @@ impl Claim {
     fn lane(&self) -> usize {
         match (self.rank, self.is_urgent) {
             (Rank::Known, true) => 0,
-            (Rank::Newcomer, true) => 1,
+            (Rank::Certified | Rank::Applicant | Rank::Newcomer, true) => 1,
             (Rank::Known, false) => KNOWN,
-            (Rank::Newcomer, false) => 3,
-            (Rank::Stranger, _) => 4,
+            (Rank::Certified, false) => 3,
+            (Rank::Applicant, false) => 4,
+            (Rank::Newcomer, false) => 5,
+            (Rank::Stranger, _) => 6,
         }
     }
 }
@@ -80,7 +84,11 @@ impl Claim {
 pub enum Rank {
     /// A message from it has been accepted. No bad signature in its name takes that away.
     Known,
-    /// It may prove good: its certificate names a trusted issuer, or comes with its chain.
+    /// A trusted issuer has signed its certificate.
+    Certified,
+    /// Its certificate names a trusted issuer, and a cheap check will show whether that is true.
+    Applicant,
+    /// It may prove good, but only a full verification can tell.
     Newcomer,
     /// Nothing suggests that it could be accepted.
     Stranger,
@@ -89,7 +97,7 @@ pub enum Rank {
 /// A queue for messages of any type, which is fair among senders and keeps a deadline.
 ///
 /// Urgent messages and known senders get most of the time, and no rank is shut out. Within a rank
-/// the senders take turns, so a flood in one name delays that name alone. It holds at most 46 MiB.
+/// the senders take turns, so a flood in one name delays that name alone. It holds at most 52 MiB.
 pub struct Scheduler<T> {
     deadline: Duration,
     lanes: [Lane<T>; LANES.len()],
@@ -155,7 +163,7 @@ impl<T> Scheduler<T> {
 
         let (mut turn, mut cost) = (
             Turn {
-                due: Vec::new(),
+                due: Vec::with_capacity(self.len().min(budget as usize)),
                 late: Vec::new(),
             },
             0,

@@ -23,14 +23,16 @@ pub const CERTIFICATES_KEPT: usize = 100_000;
 /// Besides, it keeps this many of the last that have signed an accepted message, with their
 /// issuers. Nobody without a trusted certificate can push those out.
 pub const TRUSTED_KEPT: usize = 20_000;
-/// How many more it takes in before it drops the rest again.
-const SLACK: usize = 15_000;
+/// It takes in one more for each this many, before it drops the rest again.
+const SLACK: usize = 7;
 
-/// What went unchecked though it might have been. A count can be slightly too high, never too low.
+/// What went unchecked though it might have been. The first two counts are close estimates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Losses {
     /// Messages that needed a certificate after it had been dropped.
     pub dropped: u64,
+    /// How many certificates the store kept, when it last dropped any that was needed.
+    pub kept: usize,
     /// Certificates that came after a message that needed them had been judged.
     pub late: u64,
     /// Messages that followed another in the same frame.
@@ -85,6 +87,8 @@ pub struct Link {
 
 #[derive(Default)]
 pub struct Store {
+    /// How many of the last certificates it keeps, if not [`CERTIFICATES_KEPT`].
+    pub room: Option<usize>,
     entries: Vec<Option<Entry>>,
     free: Vec<Handle>,
     index: HashMap<HashedId8, Handle>,
@@ -179,6 +183,7 @@ impl Store {
         let dropped = self.dropped.contains(id);
         if dropped {
             self.losses.dropped += 1;
+            self.losses.kept = self.room();
         } else {
             self.missed.insert(id);
         }
@@ -194,7 +199,8 @@ impl Store {
 
     /// If the store is full, drops what it has not promised to keep.
     pub fn trim(&mut self) {
-        if self.weight < self.trimmed_to.max(CERTIFICATES_KEPT) + SLACK {
+        let room = self.room();
+        if self.weight < self.trimmed_to.max(room) + room / SLACK {
             return;
         }
         let traffic = self
@@ -206,8 +212,8 @@ impl Store {
         let (mut any, mut trusted) = (0, 0);
         for (used, handle) in by_use.into_iter().rev() {
             let count = match self[handle].is_proven {
-                true if any >= CERTIFICATES_KEPT && trusted < TRUSTED_KEPT => &mut trusted,
-                _ if any < CERTIFICATES_KEPT || used > self.began => &mut any,
+                true if any >= room && trusted < TRUSTED_KEPT => &mut trusted,
+                _ if any < room || used > self.began => &mut any,
                 _ => continue,
             };
             for link in self
@@ -220,7 +226,7 @@ impl Store {
             }
         }
         self.remove(|handle, entry| entry.origin == Origin::Traffic && !kept[handle.0 as usize]);
-        self.trimmed_to = self.weight.min(CERTIFICATES_KEPT + TRUSTED_KEPT);
+        self.trimmed_to = self.weight.min(room + TRUSTED_KEPT);
     }
 
     /// Removes the trust material, and all that rests on it.
@@ -252,6 +258,10 @@ impl Store {
             (link.issuer != below).then_some(link.issuer)
         };
         std::iter::successors(Some(handle), above).take(MAX_CHAIN)
+    }
+
+    fn room(&self) -> usize {
+        self.room.unwrap_or(CERTIFICATES_KEPT)
     }
 
     fn handles(&self) -> impl Iterator<Item = Handle> {

@@ -1,13 +1,13 @@
 //! The arithmetic that ties a certificate to its issuer: a signature, or a reconstructed key.
 
 use roadseal_dot2 as dot2;
-use roadseal_dot2::{HashAlgorithm, HashedId8, Issuer, Version};
+use roadseal_dot2::{Certificate, HashAlgorithm, HashedId8, Issuer, Version};
 use roadseal_ecdsa::{Engine, Job, PublicKey, R, Reconstruction, Workers};
 
 use super::compute::misfit;
 use super::read::r_of;
 use crate::finding::Fault;
-use crate::store::{Handle, Hash, Key, Link, Origin, Store, public_key};
+use crate::store::{Entry, Handle, Hash, Key, Link, Origin, Store, public_key};
 use crate::trust::MAX_CHAIN;
 
 /// Links each certificate and those above it to the issuers that are known. Returns those whose
@@ -119,8 +119,15 @@ impl LinkCheck<'_> {
 
 /// `None` if the signature or the issuer's key is of a kind that cannot be used, or not yet.
 pub fn link_check(handle: Handle, store: &Store) -> Option<Result<LinkCheck<'_>, Fault>> {
-    let certificate = store[handle].credential.certificate();
     let issuer = &store[store[handle].link?.issuer];
+    check_under(&store[handle].credential.certificate(), issuer)
+}
+
+/// The same for a certificate that need not be in the store.
+pub fn check_under<'a>(
+    certificate: &Certificate<'a>,
+    issuer: &'a Entry,
+) -> Option<Result<LinkCheck<'a>, Fault>> {
     let signature = certificate.signature?.ok()?;
     let key = match &issuer.credential.key {
         Key::Implicit | Key::Unsupported => return None,

@@ -12,6 +12,7 @@ mod links;
 mod read;
 mod replay;
 mod resolve;
+mod screen;
 mod triage;
 mod verified;
 
@@ -72,6 +73,13 @@ impl Verifier {
     /// The same, for the upkeep of its tables.
     pub fn engine_mut(&mut self) -> &mut Engine {
         &mut self.engine
+    }
+
+    /// Keeps this many of the last certificates, instead of
+    /// [`CERTIFICATES_KEPT`](crate::CERTIFICATES_KEPT). The pause in which it drops the others is in
+    /// proportion.
+    pub fn keep_certificates(&mut self, count: usize) {
+        self.store.room = Some(count);
     }
 
     /// The rules that it was made with.

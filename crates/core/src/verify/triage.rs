@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use roadseal_dot2::{Certificate, Curve, HashedId8, Issuer, Payload, Signed, Signer};
+use roadseal_dot2::{Certificate, Curve, Issuer, Payload, Signed, Signer};
 
 use super::input::Parsed;
 use super::read::heading;
@@ -11,7 +11,7 @@ use crate::braking::is_hard_braking;
 use crate::finding::{Finding, Shed};
 use crate::profile::{BSM, DENM};
 use crate::schedule::{Claim, Rank};
-use crate::store::{Credential, Entry, wire_curve};
+use crate::store::{Credential, Entry, Key, wire_curve};
 use crate::{Record, Security, SignatureStatus};
 
 /// What a first look shows.
@@ -30,6 +30,8 @@ pub struct Pending {
     pub lacks_certificate: bool,
     /// Where it lies in the input. `None` for a bare certificate.
     pub place: Option<Place>,
+    /// What it costs to verify. An applicant claims only what it costs to screen.
+    cost: u32,
     record: Record,
 }
 
@@ -45,6 +47,15 @@ pub struct Place {
 }
 
 impl Pending {
+    /// Ranks an applicant by what [`Verifier::screen`] has found.
+    pub fn screened(&mut self, has_passed: bool) {
+        self.claim.cost = self.cost;
+        self.claim.rank = match has_passed {
+            true => Rank::Certified,
+            false => Rank::Stranger,
+        };
+    }
+
     /// Its record, if it is given up because its turn would come too late.
     pub fn late(self, waited: Duration) -> Record {
         self.shed(waited, Shed::Late)
@@ -87,9 +98,11 @@ impl Verifier {
             Parsed::Judged(record) => Triage::Done(record),
             Parsed::Certificate(certificate) => {
                 let id = Credential::hash_of(&certificate).id();
+                let cost = link_cost(&certificate);
                 Triage::Pending(Pending {
+                    cost,
                     claim: Claim {
-                        cost: link_cost(&certificate),
+                        cost,
                         ..Claim::new(id, Rank::Stranger, bytes.len())
                     },
                     lacks_certificate: false,
@@ -118,16 +131,14 @@ impl Verifier {
                     }
                 };
                 let stored = self.store.find(id).map(|handle| &self.store[handle]);
-                let issuer = match attached.map(|certificate| certificate.issuer) {
-                    Some(Issuer::Digest { id, .. }) => Some(id),
-                    _ => stored.and_then(Entry::issuer),
+                let is_urgent = match (signed.psid, signed.payload) {
+                    (Some(BSM), Payload::Data(payload)) => is_hard_braking(payload),
+                    (psid, _) => psid == Some(DENM),
                 };
-                let rank = match stored {
-                    Some(entry) if entry.is_proven => Rank::Known,
-                    // With no anchor, a good message is the best that can be known of anyone.
-                    Some(entry) if self.anchors == 0 && entry.permitted.is_some() => Rank::Known,
-                    _ if self.could_be_trusted(issuer, &signed) => Rank::Newcomer,
-                    _ => Rank::Stranger,
+                let rank = match self.rank(stored, attached.as_ref(), &signed) {
+                    // A warning is not made to queue twice.
+                    Rank::Applicant if is_urgent => Rank::Newcomer,
+                    rank => rank,
                 };
                 // A signature on another curve than the key's is refused at no cost.
                 let curve = stored
@@ -142,14 +153,12 @@ impl Verifier {
                 }
                 let start = message.as_ptr().addr() - bytes.as_ptr().addr();
                 let end = start + message.len();
-                let is_urgent = match (signed.psid, signed.payload) {
-                    (Some(BSM), Payload::Data(payload)) => is_hard_braking(payload),
-                    (psid, _) => psid == Some(DENM),
-                };
+                let reading = bytes.len() as u32 / 1024;
                 Triage::Pending(Pending {
+                    cost: reading + cost,
                     claim: Claim {
                         is_urgent,
-                        cost: cost + bytes.len() as u32 / 1024,
+                        cost: reading + if rank == Rank::Applicant { 1 } else { cost },
                         ..Claim::new(id, rank, bytes.len())
                     },
                     lacks_certificate: stored.is_none()
@@ -166,14 +175,40 @@ impl Verifier {
         }
     }
 
-    /// Whether a signer under this issuer stands a chance. With no anchor, all stand the same.
-    fn could_be_trusted(&self, issuer: Option<HashedId8>, signed: &Signed) -> bool {
-        let is_vouched_for = |id| {
-            self.store
-                .find(id)
-                .is_some_and(|it| self.store[it].is_proven)
+    fn rank(
+        &self,
+        stored: Option<&Entry>,
+        attached: Option<&Certificate>,
+        signed: &Signed,
+    ) -> Rank {
+        match stored {
+            Some(entry) if entry.is_proven => return Rank::Known,
+            // With no anchor, a good message is the best that can be known of anyone.
+            Some(entry) if self.anchors == 0 && entry.permitted.is_some() => return Rank::Known,
+            _ if self.anchors == 0 => return Rank::Newcomer,
+            _ => {}
+        }
+        let issuer = match attached.map(|certificate| certificate.issuer) {
+            Some(Issuer::Digest { id, .. }) => Some(id),
+            _ => stored.and_then(Entry::issuer),
         };
-        self.anchors == 0 || issuer.is_some_and(is_vouched_for) || signed.has_other_certificates()
+        let issuer = issuer.and_then(|id| self.store.find(id));
+        let Some(issuer) = issuer.map(|it| &self.store[it]).filter(|it| it.is_proven) else {
+            return match signed.has_other_certificates() {
+                true => Rank::Newcomer,
+                false => Rank::Stranger,
+            };
+        };
+        // Any implicit certificate gives some key, so its link proves nothing.
+        let explicit = stored.filter(|entry| matches!(entry.credential.key, Key::Explicit(_)));
+        let is_signed = attached.is_some_and(|certificate| certificate.signature.is_some());
+        let curve = issuer.credential.key.point().map(wire_curve);
+        match explicit.and_then(|entry| entry.link?.proof) {
+            Some(Ok(())) => Rank::Certified,
+            Some(Err(_)) => Rank::Stranger,
+            None if is_signed && signature_cost(curve, true) == 1 => Rank::Applicant,
+            None => Rank::Newcomer,
+        }
     }
 }
 

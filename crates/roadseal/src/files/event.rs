@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use roadseal_capture::{OpenError, ReadError, UnixTime};
-use roadseal_core::{CERTIFICATES_KEPT, Losses, REPLAYS_KEPT, Search};
+use roadseal_core::{Losses, REPLAYS_KEPT, Search};
 
 use super::source::Source;
 use crate::{HashedId8, Record};
@@ -78,6 +78,7 @@ pub(super) enum Concern {
     },
     Dropped {
         messages: u64,
+        kept: usize,
     },
     Late {
         certificates: u64,
@@ -100,6 +101,7 @@ impl Warning {
     pub(crate) fn of_losses(losses: Losses) -> impl Iterator<Item = Self> {
         let Losses {
             dropped,
+            kept,
             late,
             followers,
             forgotten,
@@ -107,7 +109,10 @@ impl Warning {
         } = losses;
         let concerns = [
             (followers > 0).then_some(Concern::Followers { frames: followers }),
-            (dropped > 0).then_some(Concern::Dropped { messages: dropped }),
+            (dropped > 0).then_some(Concern::Dropped {
+                messages: dropped,
+                kept,
+            }),
             (late > 0).then_some(Concern::Late { certificates: late }),
             (forgotten > 0).then_some(Concern::Forgotten {
                 messages: forgotten,
@@ -132,10 +137,10 @@ impl fmt::Display for Warning {
                 f,
                 "{frames} frame(s) or line(s) hold a second message, which was not checked"
             ),
-            Concern::Dropped { messages } => write!(
+            Concern::Dropped { messages, kept } => write!(
                 f,
                 "the certificate store was full: {messages} message(s) went unverified because it had dropped \
-                 their certificates (it keeps the last {CERTIFICATES_KEPT})"
+                 their certificates (it keeps the last {kept})"
             ),
             Concern::Late { certificates } => write!(
                 f,

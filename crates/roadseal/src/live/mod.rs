@@ -18,16 +18,19 @@
 //! # Ok::<(), roadseal::Error>(())
 //! ```
 
+mod delivery;
 #[cfg(target_os = "linux")]
 mod listener;
 mod monitor;
 mod playback;
+mod queued;
 mod receiver;
 
 pub use roadseal_core::schedule::{Claim, Rank, Scheduler, Turn};
 
+pub use self::delivery::Delivery;
 #[cfg(target_os = "linux")]
 pub use self::listener::Listener;
 pub use self::monitor::{Activity, Monitor};
 pub use self::playback::{Packet, Playback};
-pub use self::receiver::{Delivery, Receiver};
+pub use self::receiver::Receiver;

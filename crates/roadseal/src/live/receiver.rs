@@ -4,14 +4,17 @@ use std::fmt;
 use std::time::Duration;
 
 use roadseal_capture::Link;
-use roadseal_core::schedule::{Rank, Scheduler, WaitingRoom};
-use roadseal_core::{Input, Pending, Place, Triage};
+use roadseal_core::Triage;
+use roadseal_core::schedule::{Rank, Scheduler, Turn, WaitingRoom};
 use roadseal_ecdsa::Curve;
 
-use crate::{
-    Builder, Error, Frame, Record, Trust, TrustWarning, UnixTime, Verdict, Verifier, Warning,
-};
+use super::Delivery;
+use super::queued::{Packet, Queued};
+use crate::{Builder, Error, Record, Trust, TrustWarning, UnixTime, Verdict, Verifier, Warning};
 
+/// The certificates kept besides those of trusted senders. A radio hears far fewer at once, and a
+/// larger store would fall out of the cache in a flood and take tens of milliseconds to trim.
+const CERTIFICATES_KEPT: usize = 16_000;
 /// The most tables that are built in one pause, which then takes about a third of a millisecond.
 const TABLES_AT_ONCE: usize = 4;
 /// While there is no idle time, one turn in this many is followed by such a pause.
@@ -31,55 +34,6 @@ pub struct Receiver {
     has_chores: bool,
 }
 
-/// A packet's record.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Delivery {
-    /// The packet's place in the order of arrival, from 1.
-    pub number: u64,
-    /// When it arrived.
-    pub arrival: UnixTime,
-    /// How long after that it had its verdict.
-    pub delay: Duration,
-    /// The verdict.
-    pub record: Record,
-    accepted: Option<Vec<u8>>,
-    /// Whether it came in the name of a known sender.
-    pub(super) is_known: bool,
-}
-
-impl Delivery {
-    /// If the message is accepted, the packet up to its end. No signature covers the layers in
-    /// front of the message.
-    pub fn accepted(&self) -> Option<&[u8]> {
-        self.accepted.as_deref()
-    }
-
-    /// The same as a frame of a capture would be described.
-    pub fn frame(&self) -> Frame<'_> {
-        Frame {
-            number: self.number,
-            time: Some(self.arrival),
-            record: &self.record,
-        }
-    }
-}
-
-struct Queued {
-    packet: Packet,
-    bytes: Vec<u8>,
-    pending: Pending,
-}
-
-/// All of a packet but its bytes.
-#[derive(Clone, Copy)]
-struct Packet {
-    number: u64,
-    arrival: UnixTime,
-    link: Link,
-    cut: bool,
-}
-
 impl Receiver {
     /// A receiver with a verifier of these settings. It is [real-time](Builder::realtime), with
     /// the default limits unless the builder has others.
@@ -89,6 +43,7 @@ impl Receiver {
     /// As for [`Builder::build`].
     pub fn new(builder: Builder, deadline: Duration) -> Result<Self, Error> {
         let mut verifier = builder.ensure_realtime().build()?;
+        verifier.core.keep_certificates(CERTIFICATES_KEPT);
         let engine = verifier.core.engine_mut();
         engine.defer_tables();
         for curve in [Curve::P256, Curve::BrainpoolP256r1] {
@@ -132,50 +87,27 @@ impl Receiver {
         }
         self.admit_waiting(now);
         self.dismiss_waiting(instant(now), now);
-        let turn = self.scheduler.take(instant(now));
+        let Turn { mut due, late, .. } = self.scheduler.take(instant(now));
         for Queued {
             packet, pending, ..
-        } in turn.late
+        } in late
         {
             let rank = pending.claim.rank;
-            self.deliver(
-                packet,
-                rank,
-                pending.late(elapsed(packet.arrival, now)),
-                None,
-                now,
-            );
+            let record = pending.late(elapsed(packet.arrival, now));
+            self.deliver(packet, rank, record, None, now);
         }
 
-        let Verifier { core, threads } = &mut self.verifier;
-        self.turns += u64::from(!turn.due.is_empty());
-        let is_pause = match turn.due.len() {
+        self.turns += u64::from(!due.is_empty());
+        let is_pause = match due.len() {
             0 => self.ready.is_empty(),
             _ => !self.scheduler.is_empty() && self.turns.is_multiple_of(TURNS_PER_PAUSE),
         };
-        if !turn.due.is_empty() {
-            let records = core.verify(turn.due.len(), |i| turn.due[i].input(), threads, |_| {});
-            let now = clock();
+        if !due.is_empty() {
+            let is_applicant = |it: &mut Queued| it.pending.claim.rank == Rank::Applicant;
+            self.screen(due.extract_if(.., is_applicant).collect(), now);
+            let now = self.verify(due, clock);
             self.scheduler.done(instant(now));
             self.has_chores = true;
-            for (
-                Queued {
-                    packet,
-                    mut bytes,
-                    pending,
-                },
-                record,
-            ) in turn.due.into_iter().zip(records)
-            {
-                let place = pending
-                    .place
-                    .filter(|_| record.verdict() == Verdict::Accepted);
-                let accepted = place.map(|place| {
-                    bytes.truncate(place.end);
-                    bytes
-                });
-                self.deliver(packet, pending.claim.rank, record, accepted, now);
-            }
             self.admit_waiting(now);
         }
         if is_pause && self.has_chores {
@@ -257,6 +189,44 @@ impl Receiver {
         }
     }
 
+    /// Checks the applicants' certificates, and queues each again in the rank that it has earned.
+    fn screen(&mut self, applicants: Vec<Queued>, now: UnixTime) {
+        if applicants.is_empty() {
+            return;
+        }
+        let Verifier { core, threads } = &mut self.verifier;
+        let passes = core.screen(applicants.iter().map(Queued::input), threads);
+        for (mut queued, has_passed) in applicants.into_iter().zip(passes) {
+            queued.pending.screened(has_passed);
+            let (claim, packet) = (queued.pending.claim, queued.packet);
+            if let Err(refused) = self.scheduler.push(queued, claim, instant(packet.arrival)) {
+                let record = refused.pending.crowded(elapsed(packet.arrival, now));
+                self.deliver(packet, claim.rank, record, None, now);
+            }
+        }
+    }
+
+    /// Delivers the verdicts of these messages, and returns the time at which they were reached.
+    fn verify(&mut self, due: Vec<Queued>, clock: impl FnOnce() -> UnixTime) -> UnixTime {
+        let Verifier { core, threads } = &mut self.verifier;
+        let records = core.verify(due.len(), |i| due[i].input(), threads, |_| {});
+        let now = clock();
+        for (queued, record) in due.into_iter().zip(records) {
+            let Queued {
+                packet,
+                mut bytes,
+                pending,
+            } = queued;
+            let place = (pending.place).filter(|_| record.verdict() == Verdict::Accepted);
+            let accepted = place.map(|place| {
+                bytes.truncate(place.end);
+                bytes
+            });
+            self.deliver(packet, pending.claim.rank, record, accepted, now);
+        }
+        now
+    }
+
     fn admit_waiting(&mut self, now: UnixTime) {
         let news = self.verifier.core.take_news();
         if !self.waiting.is_empty() {
@@ -294,36 +264,6 @@ impl Receiver {
             is_known: rank == Rank::Known || accepted.is_some(),
             accepted,
         });
-    }
-}
-
-impl Queued {
-    fn input(&self) -> Input<'_> {
-        match self.pending.place {
-            Some(Place { start, limit, .. }) => {
-                Input::Message(&self.bytes[start..limit], Some(self.packet.arrival))
-            }
-            None => self.packet.input(&self.bytes),
-        }
-    }
-}
-
-impl Packet {
-    fn input(self, bytes: &[u8]) -> Input<'_> {
-        let Self {
-            number,
-            arrival,
-            link,
-            cut,
-        } = self;
-        Input::Frame(roadseal_capture::Frame {
-            number,
-            time: Some(arrival),
-            link,
-            bytes,
-            cut,
-            damage: None,
-        })
     }
 }
 

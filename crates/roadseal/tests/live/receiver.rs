@@ -6,8 +6,10 @@ use std::time::Duration;
 use roadseal::live::{Delivery, Monitor, Receiver};
 use roadseal::{HashedId8, Reason, SignatureStatus, Trust, UnixTime, Verdict, Verifier};
 use roadseal_testkit::{
-    Curve, Identity, MessageBuilder, Pki, START_UNIX_MICROS, Signer, frame, time64,
+    Crowd, Curve, Identity, MessageBuilder, Pki, START_UNIX_MICROS, Signer, frame, time64,
 };
+
+const SEED: u64 = 5;
 
 struct Road {
     pki: Pki,
@@ -17,7 +19,7 @@ struct Road {
 
 impl Road {
     fn new() -> Self {
-        let mut pki = Pki::new(5);
+        let mut pki = Pki::new(SEED);
         let root = pki.root(Curve::NistP256).build();
         let builder = Verifier::builder().threads(NonZero::<usize>::MIN);
         let mut receiver = Receiver::new(builder, Duration::from_millis(300)).unwrap();
@@ -149,6 +151,67 @@ fn a_denm_or_a_hard_braking_bsm_goes_first_and_then_known_senders() {
         let order: Vec<_> = road.settle(0).iter().map(|it| it.number).collect();
         assert_eq!(order[..2], [5, 4]);
     }
+}
+
+#[test]
+fn a_true_newcomer_overtakes_the_false_ones_that_came_before_it() {
+    // The crowd's certificates name this road's root as their issuer.
+    let (mut road, crowd) = (Road::new(), Crowd::new(SEED));
+    for sender in 0..300 {
+        road.receiver
+            .receive(&crowd.message_with_certificate(sender), at(0));
+    }
+    let car = road.car();
+    road.receiver
+        .receive(&cam(&car, 1).signer(Signer::Certificate).sign(), at(0));
+
+    let deliveries = road.settle(0);
+    let accepted = |it: &Delivery| it.record.verdict() == Verdict::Accepted;
+    let place = deliveries.iter().position(accepted).unwrap();
+    assert_eq!((deliveries.len(), deliveries[place].number), (301, 301));
+    assert!(place < 3, "it came after {place} others");
+    // With time to spare the others still get their exact verdicts.
+    let forged = |it: &&Delivery| it.record.reason() == Some(Reason::BadSignature);
+    assert_eq!(deliveries.iter().filter(forged).count(), 300);
+}
+
+#[test]
+fn a_true_certificate_does_not_vouch_for_the_message_that_carries_it() {
+    let mut road = Road::new();
+    let car = road.car();
+    let message = cam(&car, 1).signer(Signer::Certificate).sign();
+    let mut forged = message.clone();
+    *forged.last_mut().unwrap() ^= 1;
+    for (message, reason) in [(forged, Some(Reason::BadSignature)), (message, None)] {
+        road.receiver.receive(&message, at(0));
+        assert_eq!(road.settle(0)[0].record.reason(), reason);
+    }
+}
+
+#[test]
+fn a_receiver_keeps_fewer_certificates_but_all_its_known_senders() {
+    let (mut road, crowd) = (Road::new(), Crowd::new(SEED));
+    let car = road.known_car();
+    for sender in 0..20_000 {
+        road.receiver.receive(&crowd.certificate(sender), at(0));
+        if sender % 1000 == 999 {
+            road.settle(0);
+        }
+    }
+    let [first, last] = [0, 19_999].map(|sender| crowd.message_with_digest(sender));
+    for message in [first, last, cam(&car, 1).sign()] {
+        road.receiver.receive(&message, at(0));
+    }
+    let mut deliveries = road.receiver.finish(|| at(0));
+    deliveries.sort_by_key(|it| it.number);
+    assert_eq!(
+        Vec::from_iter(deliveries.iter().map(|it| it.record.reason())),
+        [
+            Some(Reason::UnknownSigner),
+            Some(Reason::BadSignature),
+            None
+        ]
+    );
 }
 
 #[test]

@@ -155,6 +155,21 @@ fn a_flood_in_one_name_delays_that_sender_alone() {
 }
 
 #[test]
+fn a_flood_of_any_other_rank_does_not_hold_up_the_certified() {
+    let certified = Stream {
+        name: "certified",
+        rate: 100,
+        rank: Rank::Certified,
+        cost: 10,
+        ..FLOOD
+    };
+    for rank in [Rank::Applicant, Rank::Newcomer, Rank::Stranger] {
+        let fates = simulate(&[HONEST, certified, Stream { rank, ..FLOOD }]);
+        assert_prompt(&fates["certified"]);
+    }
+}
+
+#[test]
 fn urgent_messages_go_first_while_all_else_is_overloaded() {
     let crowd = Stream {
         name: "crowd",

@@ -38,6 +38,15 @@ fn assert_sequence(steps: &[(Vec<u8>, Outcome)]) {
     }
 }
 
+#[test]
+fn each_message_is_opened_as_of_its_own_arrival() {
+    let message = GOOD.message().sign();
+    let messages = [(after(60_000_000), &message), (after(0), &message)];
+    let opened = receiver(Limits::default()).open_arrived(&messages);
+    expect(opened[0].as_ref().unwrap_err(), STALE);
+    expect(opened[1].as_ref().unwrap().record(), ACCEPTED);
+}
+
 #[track_caller]
 fn assert_window(limits: &Limits, psid: u64, oldest: i64, ahead: i64) {
     let message = GOOD.message().psid(psid).sign();

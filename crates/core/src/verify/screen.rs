@@ -1,0 +1,42 @@
+//! Telling true newcomers from false ones, at a fifth of the cost of verifying them.
+//!
+//! A message under a new key takes a ladder. Its certificate takes only the issuer's table, and
+//! that is what a forger cannot make.
+
+use roadseal_dot2::{Issuer, Signer};
+use roadseal_ecdsa::{Outcome, Workers};
+
+use super::input::Parsed;
+use super::links::{LinkCheck, check_under};
+use super::{Input, Verifier};
+use crate::store::Store;
+
+impl Verifier {
+    /// Whether each message's attached certificate is signed by the known issuer that it names.
+    /// Nothing is learned from them, and the answers enter no verdict.
+    pub fn screen<'a>(
+        &mut self,
+        inputs: impl Iterator<Item = Input<'a>>,
+        workers: &impl Workers,
+    ) -> Vec<bool> {
+        let checks: Vec<_> = inputs.map(|input| check(input, &self.store)).collect();
+        let jobs: Vec<_> = checks.iter().flatten().map(LinkCheck::job).collect();
+        let mut outcomes = self.engine.verify(&jobs, workers).into_iter();
+        let passes = |check: &Option<_>| check.is_some() && outcomes.next() == Some(Outcome::Valid);
+        checks.iter().map(passes).collect()
+    }
+}
+
+fn check<'a>(input: Input<'a>, store: &'a Store) -> Option<LinkCheck<'a>> {
+    let Parsed::Signed { signed, .. } = input.parse() else {
+        return None;
+    };
+    let Signer::Certificate(chain) = signed.signer else {
+        return None;
+    };
+    let certificate = chain.end_entity();
+    let Issuer::Digest { id, .. } = certificate.issuer else {
+        return None;
+    };
+    check_under(&certificate, &store[store.find(id)?])?.ok()
+}
