@@ -190,7 +190,8 @@ fn a_true_certificate_does_not_vouch_for_the_message_that_carries_it() {
 
 #[test]
 fn a_receiver_keeps_fewer_certificates_but_all_its_known_senders() {
-    let (mut road, crowd) = (Road::new(), Crowd::new(SEED));
+    // Under an unknown root, these certificates take no arithmetic.
+    let (mut road, crowd) = (Road::new(), Crowd::new(SEED + 1));
     let car = road.known_car();
     for sender in 0..20_000 {
         road.receiver.receive(&crowd.certificate(sender), at(0));
