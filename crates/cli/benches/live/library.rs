@@ -1,7 +1,6 @@
 //! What one thread can do in the library, with no socket.
 
 use std::num::NonZero;
-use std::process::Command;
 use std::time::Instant;
 
 use roadseal::{Backend, Limits, Record, Trust, UnixTime, Verdict, Verifier};
@@ -47,24 +46,6 @@ pub fn capacity(road: &Road, self_made: &[Vec<u8>], backend: Backend) -> Result<
             })
     };
     Ok([rate(&forgeries)?, rate(&Vec::from_iter(self_made))?])
-}
-
-/// CPU seconds for one verification on P-256, by `openssl speed`.
-pub fn openssl_seconds() -> Result<f64> {
-    let output = Command::new("openssl")
-        .args(["speed", "-mr", "-seconds", "1", "ecdsap256"])
-        .output()?;
-    let report = String::from_utf8(output.stdout)?;
-    let line = report
-        .lines()
-        .find(|line| line.starts_with("+F4:"))
-        .ok_or("openssl gave no rate")?;
-    Ok(line
-        .rsplit(':')
-        .next()
-        .unwrap_or_default()
-        .parse::<f64>()?
-        .recip())
 }
 
 /// A verifier that has had two seconds of traffic, and the next eight.

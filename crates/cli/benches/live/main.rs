@@ -8,6 +8,8 @@
 
 mod library;
 mod loopback;
+#[path = "../common/openssl.rs"]
+mod openssl;
 mod traffic;
 mod volley;
 
@@ -37,7 +39,7 @@ fn main() -> Result<()> {
     let backend = named.or_else(|| backends.next()).ok_or("no back end")?;
     let road = Road::new()?;
 
-    let openssl = library::openssl_seconds()?;
+    let openssl = openssl::seconds("ecdsap256")?;
     for backend in Backend::ALL.iter().copied().filter(|it| it.is_available()) {
         let lone = library::lone_message(&road, backend)?;
         println!(

@@ -4,6 +4,8 @@
 //! cargo bench -p roadseal-cli --bench ratios [-- [BACKEND]... [WORKLOAD]... [ROUNDS]]
 //! ```
 
+#[path = "../common/openssl.rs"]
+mod openssl;
 mod peers;
 mod runs;
 mod workload;
@@ -99,7 +101,7 @@ fn compare(name: &str, curve: &str, backends: &[&str], rounds: usize) -> Result<
     }
     let (mut openssl, mut aws_lc) = (f64::MAX, f64::MAX);
     for _ in 0..rounds {
-        openssl = openssl.min(peers::openssl_seconds(curve)?);
+        openssl = openssl.min(openssl::seconds(curve)?);
         aws_lc = aws_lc.min(peers::aws_lc_p256_seconds()?);
         for (_, options, bests) in &mut ours {
             for (best, threads) in bests.iter_mut().zip(["1", "2"]) {

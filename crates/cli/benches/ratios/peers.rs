@@ -1,27 +1,12 @@
 //! The libraries that roadseal is measured against. They verify one signature over and over, and
 //! read, parse and decompress nothing.
 
-use std::process::Command;
 use std::time::Instant;
 
 use aws_lc_rs::rand::SystemRandom;
 use aws_lc_rs::signature::{self, EcdsaKeyPair, KeyPair, ParsedPublicKey};
 
-use crate::Result;
-
-/// CPU seconds for one verification, by `openssl speed`.
-pub fn openssl_seconds(curve: &str) -> Result<f64> {
-    let report = openssl(&["speed", "-mr", "-seconds", "1", curve])?;
-    // The line ends with signatures a second, then verifications a second.
-    let rate = report
-        .lines()
-        .find(|line| line.starts_with("+F4:"))
-        .and_then(|line| line.rsplit(':').next());
-    Ok(rate
-        .ok_or_else(|| format!("openssl speed gave no rate for {curve}"))?
-        .parse::<f64>()?
-        .recip())
-}
+use crate::{Result, openssl};
 
 pub fn aws_lc_p256_seconds() -> Result<f64> {
     const COUNT: u32 = 10_000;
@@ -37,7 +22,7 @@ pub fn aws_lc_p256_seconds() -> Result<f64> {
 }
 
 pub fn openssl_version() -> Result<String> {
-    Ok(openssl(&["version"])?.trim().into())
+    Ok(openssl::run(&["version"])?.trim().into())
 }
 
 pub fn processor() -> String {
@@ -53,12 +38,4 @@ pub fn processor() -> String {
         }
         _ => std::env::consts::ARCH.into(),
     }
-}
-
-fn openssl(arguments: &[&str]) -> Result<String> {
-    let output = Command::new("openssl")
-        .args(arguments)
-        .output()
-        .map_err(|error| format!("openssl: {error}"))?;
-    Ok(String::from_utf8(output.stdout)?)
 }
