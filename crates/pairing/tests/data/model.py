@@ -194,7 +194,10 @@ def vectors(name, curve):
         "hash_to_g2": [two.encode(hash2(bytes([i]), "model")).hex() for i in range(3)],
         "bad_g1": one.refusals(P, r, h1),
         "bad_g2": two.refusals(Q, r, h2),
-        **{k: dict(zip(("secret", "key", "signature"), map(bytes.hex, v))) for k, v in schemes.items()},
+        **{
+            k: dict(zip(("secret", "key", "signature"), map(bytes.hex, v)))
+            for k, v in schemes.items()
+        },
     }
 
 
