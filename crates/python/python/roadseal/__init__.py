@@ -1,0 +1,33 @@
+"""Fast, exact verification of IEEE 1609.2 and ETSI TS 103 097 V2X messages.
+
+`verify` gives every frame of a capture its verdict, as an Arrow table. `Verifier`, `Signer` and
+`Pki` work on single messages. `roadseal.archive` verifies a folder on a cluster, and
+`roadseal.schemes` and `roadseal.mac` hold the research schemes.
+"""
+
+from ._errors import Error, InputError, InputWarning, NotAccepted, Refused, TrustWarning, Warning
+from ._files import inspect, schema, verify, verify_batches
+from ._native import VERSION as _VERSION
+from ._native import Issued, Pki, Record, Signer, Verified, Verifier
+
+__version__ = _VERSION
+
+__all__ = [
+    "Error",
+    "InputError",
+    "InputWarning",
+    "Issued",
+    "NotAccepted",
+    "Pki",
+    "Record",
+    "Refused",
+    "Signer",
+    "TrustWarning",
+    "Verified",
+    "Verifier",
+    "Warning",
+    "inspect",
+    "schema",
+    "verify",
+    "verify_batches",
+]

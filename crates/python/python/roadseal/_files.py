@@ -1,0 +1,140 @@
+"""Verifying and inspecting files.
+
+pyarrow and json are imported where they are used, so that the command starts without them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from ._errors import InputWarning, warn
+from ._native import Run, Trees, Verifier
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from ._native import _Buffers
+    from ._types import Input, Inputs, Options
+
+
+def verify(
+    source: Inputs,
+    trust: Inputs | None = None,
+    *,
+    pin: Inputs | None = None,
+    errors: Literal["raise", "warn"] = "raise",
+    **options: Unpack[Options],
+) -> pa.Table:
+    """Gives every frame its record, in input order, as a table with the columns of `schema()`.
+
+    source: a capture, hex text or raw message, gzipped or not, as a path or as its bytes; or a
+        list of them, which share the certificates that they carry.
+    trust, pin, options: as for Verifier. Without an anchor nothing is accepted.
+    errors: a file that cannot be read raises OSError, and one that holds no whole frame raises
+        InputError. With "warn" they give an InputWarning, and the other files are still verified.
+
+    A file that is cut short gives its whole frames, and an InputWarning.
+    """
+    with verify_batches(source, trust, pin=pin, errors=errors, **options) as batches:
+        return _arrow().Table.from_batches(batches, batches.schema)
+
+
+def verify_batches(
+    source: Inputs,
+    trust: Inputs | None = None,
+    *,
+    pin: Inputs | None = None,
+    errors: Literal["raise", "warn"] = "raise",
+    **options: Unpack[Options],
+) -> pa.RecordBatchReader:
+    """Does what `verify` does in bounded memory, and yields a few thousand rows at a time.
+
+    Errors and warnings about a file come when the reader reaches it.
+    """
+    if errors not in ("raise", "warn"):
+        raise ValueError(f"errors is 'raise' or 'warn', and not {errors!r}")
+    run = Run(Verifier(trust, pin=pin, **options), source)
+    columns, names = schema(), run.names
+
+    def next_batch() -> pa.RecordBatch | None:
+        for index, item in run:
+            file = None if index is None else names[index]
+            if isinstance(item, tuple):
+                return record_batch(columns, item)
+            if isinstance(item, str):
+                warn(InputWarning(f"{file}: {item}" if file else item, file))
+            elif errors == "warn":
+                warn(InputWarning(str(item), file))
+            else:
+                raise item
+        return None
+
+    # A generator would end at its first exception, so that after Ctrl-C the rest would be missing.
+    return _arrow().RecordBatchReader.from_batches(columns, iter(next_batch, None))
+
+
+def inspect(source: Input, *, frame: int | None = None) -> Iterator[dict[str, Any]]:
+    """Yields what each frame says, as `roadseal inspect --format json` does. Nothing is verified.
+
+    source: a capture, hex text, or a raw message, certificate or list, as a path or as its bytes.
+    frame: yield only the frame with this number, from 1.
+
+    Errors and warnings are as for `verify`.
+    """
+    import json
+
+    trees = Trees(source, frame)
+
+    def next_tree() -> Any:
+        for item in trees:
+            if isinstance(item, bytes):
+                return json.loads(item)
+            warn(InputWarning(f"{trees.name}: {item}", trees.name))
+        return None
+
+    return iter(next_tree, None)
+
+
+def schema() -> pa.Schema:
+    """The columns of a table of records. Later releases may add some, so read them by name."""
+    arrow = _arrow()
+    field, text, number = arrow.field, arrow.string(), arrow.uint64()
+    return arrow.schema(
+        [
+            field("file", text, nullable=False),
+            field("frame", number, nullable=False),
+            field("time", arrow.timestamp("ns", "UTC")),
+            field("security", text, nullable=False),
+            field("psid", number),
+            field("generation_time", number),
+            field("signer_kind", text),
+            field("signer_id", text),
+            field("curve", text),
+            field("signature", text, nullable=False),
+            field("verdict", text, nullable=False),
+            field("reason", text),
+            field("detail", text),
+        ]
+    )
+
+
+def record_batch(columns: pa.Schema, batch: _Buffers) -> pa.RecordBatch:
+    """Wraps a run's buffers, without a copy."""
+    arrow = _arrow()
+    rows, buffers = batch
+    arrays = [
+        arrow.Array.from_buffers(
+            column.type,
+            rows,
+            [None if data is None else arrow.py_buffer(data) for data in buffers[column.name]],
+        )
+        for column in columns
+    ]
+    return arrow.RecordBatch.from_arrays(arrays, schema=columns)
+
+
+def _arrow() -> Any:
+    import pyarrow
+
+    return pyarrow

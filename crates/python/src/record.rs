@@ -1,0 +1,132 @@
+//! The results of verifying a message.
+
+use std::borrow::Cow;
+
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use serde::{Deserialize, Serialize};
+
+use crate::errors::{NotAccepted, invalid};
+
+type Name = Cow<'static, str>;
+
+/// The verdict on one message, under the names of the table's columns.
+///
+/// The header fields are as the sender wrote them: they prove nothing unless the verdict does.
+#[pyclass(module = "roadseal", frozen, eq, hash, get_all)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Record {
+    /// "v3", "v2", "unsecured" or "other".
+    security: Name,
+    /// The service that a signed message names.
+    psid: Option<u64>,
+    /// The raw Time64: TAI microseconds since 2004.
+    generation_time: Option<u64>,
+    /// "certificate", "digest" or "self".
+    signer_kind: Option<Name>,
+    /// The HashedId8 of the signer's certificate, in hex.
+    signer_id: Option<String>,
+    /// The curve of the signature.
+    curve: Option<Name>,
+    /// What the mathematics alone says, such as "valid".
+    signature: Name,
+    /// "accepted", "untrusted", "unverifiable", "rejected" or "unsigned".
+    verdict: Name,
+    /// Why it is not accepted, such as "revoked". None if it is, or if it is not signed.
+    reason: Option<Name>,
+    /// The evidence in words, if there is any. The wording may change.
+    detail: Option<String>,
+}
+
+/// A message that was accepted. Only a verifier can make one.
+#[pyclass(module = "roadseal", frozen, get_all)]
+pub struct Verified {
+    /// What the signer sent.
+    payload: Vec<u8>,
+    /// The service, which the signer's certificate permits.
+    psid: u64,
+    /// The signer's permissions for that service. The application must check the payload by them.
+    ssp: Option<Vec<u8>>,
+    /// The record, whose verdict is "accepted".
+    record: Record,
+}
+
+#[pymethods]
+impl Record {
+    fn __repr__(&self) -> String {
+        let mut fields = format!("verdict='{}'", self.verdict);
+        if let Some(reason) = &self.reason {
+            fields += &format!(", reason='{reason}'");
+        }
+        if let Some(id) = &self.signer_id {
+            fields += &format!(", signer_id='{id}'");
+        }
+        format!("<Record {fields}>")
+    }
+
+    /// `if verifier.verify(message):` would otherwise let every forgery through.
+    fn __bool__(&self) -> bool {
+        self.verdict == roadseal::Verdict::Accepted.name()
+    }
+
+    fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        let state = serde_json::to_string(this.get()).map_err(invalid)?;
+        Ok((this.get_type().getattr("_unpickle")?, (state,)))
+    }
+
+    #[classmethod]
+    fn _unpickle(_class: &Bound<'_, PyType>, state: &str) -> PyResult<Self> {
+        serde_json::from_str(state).map_err(invalid)
+    }
+}
+
+#[pymethods]
+impl Verified {
+    fn __repr__(&self) -> String {
+        format!(
+            "<Verified psid={}, {} bytes>",
+            self.psid,
+            self.payload.len()
+        )
+    }
+}
+
+impl Record {
+    /// The exception for a message that is not accepted.
+    pub fn into_error(self) -> PyErr {
+        let reason = self.reason.clone().unwrap_or(self.verdict.clone());
+        let words = match &self.detail {
+            Some(detail) => format!("{reason}: {detail}"),
+            None => reason.to_string(),
+        };
+        NotAccepted::new_err((words, reason, self))
+    }
+}
+
+impl From<&roadseal::Record> for Record {
+    fn from(record: &roadseal::Record) -> Self {
+        Self {
+            security: record.security().name().into(),
+            psid: record.psid().map(|psid| psid.0),
+            generation_time: record.generation_time().map(|time| time.0),
+            signer_kind: record.signer_kind().map(|kind| kind.name().into()),
+            signer_id: record.signer_id().map(|id| id.to_string()),
+            curve: record.curve().map(|curve| curve.name().into()),
+            signature: record.signature().name().into(),
+            verdict: record.verdict().name().into(),
+            reason: record.reason().map(|reason| reason.name().into()),
+            detail: Some(record.detail().to_string()).filter(|words| !words.is_empty()),
+        }
+    }
+}
+
+impl From<roadseal::Verified<'_>> for Verified {
+    fn from(message: roadseal::Verified<'_>) -> Self {
+        Self {
+            payload: message.payload().into(),
+            psid: message.psid().0,
+            ssp: message.ssp().map(Into::into),
+            record: message.record().into(),
+        }
+    }
+}
