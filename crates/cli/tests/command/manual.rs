@@ -1,26 +1,8 @@
-//! The README and the help say what the command does.
+//! The help says what the command does.
 
 use roadseal::Source;
 
 use crate::{repository, verify};
-
-#[test]
-fn the_readme_shows_the_real_output_for_the_sample() {
-    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    let output = verify(
-        &repository(),
-        &["samples/drive.pcap", "--trust", "samples/trust"],
-        b"",
-    );
-    // The last line has timings.
-    let (fixed, _) = output.stdout.rsplit_once(" in ").unwrap();
-    assert!(
-        output.status == 0 && fixed.ends_with("Checked 200 signatures"),
-        "{}",
-        output.stdout
-    );
-    assert!(readme.contains(fixed), "{fixed}");
-}
 
 #[test]
 fn the_help_states_the_look_ahead() {

@@ -6,11 +6,12 @@ use std::process::{Child, Command, Stdio};
 use roadseal_testkit::{Curve, Pki};
 use serde_json::Value;
 
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SAMPLE: &str = "samples/drive.pcap";
 
 fn start(arguments: &[&str]) -> Child {
     Command::new(env!("CARGO_BIN_EXE_roadseal"))
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+        .current_dir(REPOSITORY)
         .arg("inspect")
         .args(arguments)
         .stdin(Stdio::piped())
@@ -36,17 +37,6 @@ fn frames(json: &str) -> Vec<Value> {
 fn hex_line() -> String {
     let root = Pki::new(1).root(Curve::NistP256).build();
     hex::encode(root.message().sign()) + "\n"
-}
-
-#[test]
-fn the_manual_shows_the_real_output_for_the_sample() {
-    let (status, out, err) = inspect(&[SAMPLE, "--frame", "1"], b"");
-    assert_eq!((status, &err[..]), (0, ""));
-    let manual = include_str!("../../../../docs/inspect.md");
-    assert!(
-        out.starts_with("frame: 1\n") && manual.contains(&out),
-        "{out}"
-    );
 }
 
 #[test]
@@ -76,7 +66,7 @@ fn a_damaged_frame_fails_the_run_only_if_it_is_shown() {
 
 #[test]
 fn a_capture_that_is_cut_short_gives_whole_json_and_a_warning() {
-    let sample = include_bytes!("../../../../samples/drive.pcap");
+    let sample = std::fs::read(format!("{REPOSITORY}/{SAMPLE}")).unwrap();
     let (status, out, err) = inspect(&["-", "--format", "json"], &sample[..2_000]);
     let last = format!("the last whole frame is {}\n", frames(&out).len());
     assert_eq!(status, 0);

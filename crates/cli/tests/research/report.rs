@@ -1,13 +1,19 @@
 //! Saved measurements, and the page that is made from them.
 
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use crate::Desk;
 
 /// What `lab report` saved in a real run. It must load for as long as version 1 is read.
-const SAVED: &str = include_str!("../../../../docs/lab/measurements.json");
+static SAVED: LazyLock<String> = LazyLock::new(|| from_the_manual("measurements.json"));
+
+fn from_the_manual(name: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/lab");
+    std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+}
 
 const PLOTS: [&str; 16] = [
     "verify-time",
@@ -53,7 +59,7 @@ fn what_is_saved_loads_as_it_was_measured() {
 
 #[test]
 fn version_1_drives_the_models_with_its_batches() {
-    let desk = desk_with(SAVED);
+    let desk = desk_with(&SAVED);
     let bls = &desk.json("lab measure --load saved.json --scheme BLS:BLS12-381", 0)[0];
     for (flag, field) in [("", "batch_verify_us"), (" --singly", "verify_us")] {
         let braking = desk.json(
@@ -104,7 +110,7 @@ fn a_report_has_every_plot_its_data_and_an_answer_for_each_scheme() {
         assert!(page.contains(&desk.read(&format!("page/{plot}.svg"))));
         assert!(rows(&desk, plot).len() > 5, "{plot}");
     }
-    let saved: Value = serde_json::from_str(SAVED).unwrap();
+    let saved: Value = serde_json::from_str(&SAVED).unwrap();
     assert_eq!(
         rows(&desk, "schemes").len(),
         saved["schemes"].as_array().unwrap().len()
@@ -112,7 +118,7 @@ fn a_report_has_every_plot_its_data_and_an_answer_for_each_scheme() {
     let report: Value = serde_json::from_str(&desk.read("page/report.json")).unwrap();
     assert_eq!(report["plots"].as_array().unwrap().len(), PLOTS.len());
 
-    let readme_plot = include_str!("../../../../docs/lab/verify-time.svg");
+    let readme_plot = from_the_manual("verify-time.svg");
     assert!(
         desk.read("page/verify-time.svg") == readme_plot,
         "docs/lab.md says how to remake it"
@@ -158,7 +164,7 @@ const AUDIT: &str = r#"<script>addEventListener("load", () => {
 #[test]
 #[ignore = "needs chromium"]
 fn chromium_draws_every_plot_with_no_error_and_no_label_cut_or_covered() {
-    let desk = desk_with(SAVED);
+    let desk = desk_with(&SAVED);
     desk.run("lab report --load saved.json --out page", 0);
     let page = desk.read("page/index.html");
     assert!(
