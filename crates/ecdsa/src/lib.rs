@@ -7,6 +7,9 @@
 //! equation. The 384-bit curves go to libraries.
 //!
 //! Nothing here runs in constant time: it must see public data only.
+//!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
 
 mod backend;
 mod curve;

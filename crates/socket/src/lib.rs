@@ -2,6 +2,9 @@
 //!
 //! These are the few calls into the C library that `socket2` does not make. On other systems the
 //! crate is empty.
+//!
+//! This crate is a part of `roadseal`, and its interface may change in any release. Only `roadseal`
+//! and the research schemes' crates promise a stable one.
 
 #![cfg(target_os = "linux")]
 #![allow(unsafe_code)]

@@ -30,9 +30,11 @@ fn json_of(tree: &Tree) -> Value {
 }
 
 fn assert_documented(value: &Value) {
-    const MANUAL: &str = include_str!("../../../../docs/inspect.md");
-    static NAMES: LazyLock<std::collections::HashSet<&str>> =
-        LazyLock::new(|| MANUAL.split('`').collect());
+    const MANUAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/inspect.md");
+    static NAMES: LazyLock<std::collections::HashSet<String>> = LazyLock::new(|| {
+        let manual = std::fs::read_to_string(MANUAL).unwrap();
+        manual.split('`').map(String::from).collect()
+    });
 
     for (name, inner) in value.as_object().into_iter().flatten() {
         assert!(NAMES.contains(&name[..]), "the manual lacks `{name}`");
