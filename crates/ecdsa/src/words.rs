@@ -83,7 +83,7 @@ pub const fn bits(a: &Words, start: u32, count: u32) -> u64 {
 }
 
 /// Cuts `a` into `N` limbs of `width` bits.
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(target_arch = "x86_64")]
 pub const fn limbs<const N: usize>(a: &Words, width: u32) -> [u64; N] {
     let (mut limbs, mut i) = ([0; N], 0);
     while i < N {

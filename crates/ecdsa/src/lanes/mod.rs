@@ -22,16 +22,16 @@ macro_rules! unroll {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-#[cfg(test)]
+#[cfg(all(target_arch = "x86_64", test))]
 mod model;
 #[cfg(target_arch = "x86_64")]
 mod radix29;
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(target_arch = "x86_64")]
 mod radix52;
 mod radix64;
 #[cfg(test)]
 mod tests;
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(target_arch = "x86_64")]
 mod vector;
 
 pub use radix64::Portable;
@@ -146,7 +146,7 @@ enum Kind {
     #[cfg(target_arch = "x86_64")]
     Avx2,
     Portable,
-    #[cfg(test)]
+    #[cfg(all(target_arch = "x86_64", test))]
     IfmaModel,
 }
 
@@ -163,11 +163,14 @@ impl Isa {
         }
     }
 
-    /// Every back end that runs here, and the IFMA arithmetic on a model of its instructions.
+    /// Every back end that runs here, and on x86-64 the IFMA arithmetic on a model of its instructions.
     #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Self> {
         let real = Backend::ALL.iter().copied().filter_map(Self::detect);
-        real.chain([Self(Kind::IfmaModel)])
+        real.chain([
+            #[cfg(target_arch = "x86_64")]
+            Self(Kind::IfmaModel),
+        ])
     }
 
     pub fn visit<V: Visitor>(self, visitor: V) -> V::Output {
@@ -177,7 +180,7 @@ impl Isa {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => visitor.visit::<radix29::Radix29>(),
             Kind::Portable => visitor.visit::<Portable>(),
-            #[cfg(test)]
+            #[cfg(all(target_arch = "x86_64", test))]
             Kind::IfmaModel => visitor.visit::<radix52::Radix52<vector::Twice<model::Model>>>(),
         }
     }

@@ -209,6 +209,7 @@ fn arithmetic_is_exact_on_corner_values_and_on_what_it_makes_of_them() {
 
 /// Runs every operation on each pair of `extremes`: reduced values at the edges of their bounds,
 /// which no sequence of operations is known to reach. Each comes with its value modulo p.
+#[cfg(target_arch = "x86_64")]
 pub fn check_extremes<L: Limbs>(extremes: &[(L, Words)]) {
     let shadow = |(limbs, value): &(L, Words)| Shadowed::expect(*limbs, |_| integer(value));
     for a in extremes {
@@ -219,6 +220,7 @@ pub fn check_extremes<L: Limbs>(extremes: &[(L, Words)]) {
 }
 
 /// The value of signed limbs, modulo `p`.
+#[cfg(target_arch = "x86_64")]
 pub fn value_of(limbs: &[i64], width: u32, p: &Words) -> Words {
     let modulus = NonZero::new(integer(p)).unwrap();
     let total = limbs
@@ -241,6 +243,7 @@ pub fn value_of(limbs: &[i64], width: u32, p: &Words) -> Words {
 
 /// Carried limbs of the least and greatest values in `multiples.start·p .. multiples.end·p`, of
 /// zero, and of values near those ends whose lower limbs are all ones or all zeros.
+#[cfg(target_arch = "x86_64")]
 pub fn extreme_limbs<const N: usize>(
     p: &Words,
     width: u32,
