@@ -72,6 +72,18 @@ fn the_channel_has_the_papers_defaults_and_takes_a_list() {
 }
 
 #[test]
+fn the_queue_is_a_name_whether_or_not_it_waits_for_batches() {
+    let channel = |options| {
+        let words = format!("lab channel --vehicles 1 --verify-ms 1 {options}");
+        Desk::new().json(&words, 0)["channel"].take()
+    };
+    assert_eq!(channel("--queue listen")["queue"], "listen");
+    let batches = channel("--batch 8 --fill-ms 20");
+    assert_eq!(batches["queue"], "batches");
+    assert_fields(&batches, &[("batch", 8.0), ("fill_ms", 20.0)], 0.0);
+}
+
+#[test]
 fn a_negative_zero_or_absurd_parameter_is_refused_by_name() {
     let braking = [
         ("messages", "messages"),

@@ -42,6 +42,7 @@ pub struct Channel {
     /// The time in the two protocol stacks. With the airtime it makes the paper's 2 ms.
     pub processing_ms: f64,
     /// How the receiver chooses what to verify.
+    #[serde(flatten)]
     pub queue: Queue,
     /// Fixes the vehicles' phases, the losses and the forgeries.
     pub seed: u64,
@@ -49,7 +50,7 @@ pub struct Channel {
 
 /// How a receiver chooses what to verify.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "queue", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Queue {
     /// In order of arrival. A scheme with batches takes what is waiting, and never waits for more.
@@ -57,6 +58,7 @@ pub enum Queue {
     /// In order of arrival, and in batches that it waits for.
     Batches {
         /// A batch closes when it has this many packets,
+        #[serde(rename = "batch")]
         size: u32,
         /// or its oldest has waited this long.
         fill_ms: f64,
