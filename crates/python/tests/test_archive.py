@@ -52,6 +52,11 @@ def rows(out):
     return pq.read_table(out).sort_by([("file", "ascending"), ("frame", "ascending")])
 
 
+def workers_of(client):
+    client.wait_for_workers(2)
+    return [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+
+
 def kill_a_worker_that_is_writing(workers, job):
     while not job.done():
         for worker in workers:
@@ -65,17 +70,20 @@ def kill_a_worker_that_is_writing(workers, job):
     return None
 
 
+def run_and_kill(workers, *arguments, **options):
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(verify_folder, *arguments, **options)
+        return kill_a_worker_that_is_writing(workers, job), job.result()
+
+
 def test_a_killed_worker_changes_no_row(client, folder, out, repeated, trust):
     names = [put(f"day-{i % 2}/{i}.pcap", repeated(85 + i)) for i in range(4)]
-    workers = [psutil.Process(pid) for pid in client.run(os.getpid).values()]
+    workers = workers_of(client)
     assert len(workers) == 2
     sockets = [it for process in [psutil.Process(), *workers] for it in process.net_connections()]
     assert {it.laddr.ip for it in sockets} == {"127.0.0.1"}
 
-    with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(verify_folder, folder, out, trust, client=client)
-        victim = kill_a_worker_that_is_writing(workers, job)
-        outcomes = job.result()
+    victim, outcomes = run_and_kill(workers, folder, out, trust, client=client)
 
     assert victim
     assert victim.pid not in client.run(os.getpid).values()
@@ -83,6 +91,17 @@ def test_a_killed_worker_changes_no_row(client, folder, out, repeated, trust):
     assert rows(out) == single
     assert sum(outcome.rows for outcome in outcomes) == len(single)
     assert {it for it in out.rglob("*") if it.is_file()} == {it.output for it in outcomes}
+
+
+def test_a_file_that_dask_gives_up_on_is_reported(client, folder, out, repeated, monkeypatch):
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    put("long.pcap", repeated(1000))
+    workers = workers_of(client)
+    with pytest.warns(roadseal.InputWarning, match="1 of 1"):
+        victim, [outcome] = run_and_kill(workers, folder, out, client=client)
+    assert victim
+    assert (outcome.output, outcome.error) == (None, "every worker that tried it died")
+    assert list(out.iterdir()) == []
 
 
 def test_damage_is_reported_and_fails_nothing_else(client, folder, out, drive):

@@ -5,7 +5,15 @@
 `roadseal.schemes` and `roadseal.mac` hold the research schemes.
 """
 
-from ._errors import Error, InputError, InputWarning, NotAccepted, Refused, TrustWarning, Warning
+from ._errors import (
+    Error,
+    InputError,
+    InputWarning,
+    NotAccepted,
+    Refused,
+    RoadsealWarning,
+    TrustWarning,
+)
 from ._files import inspect, schema, verify, verify_batches
 from ._native import VERSION as _VERSION
 from ._native import Issued, Pki, Record, Signer, Verified, Verifier
@@ -21,11 +29,11 @@ __all__ = [
     "Pki",
     "Record",
     "Refused",
+    "RoadsealWarning",
     "Signer",
     "TrustWarning",
     "Verified",
     "Verifier",
-    "Warning",
     "inspect",
     "schema",
     "verify",

@@ -5,7 +5,6 @@ Each keeps only its message in `args`. Pickle then restores the rest as attribut
 
 from __future__ import annotations
 
-import builtins
 import sys
 import warnings
 from types import FrameType
@@ -55,13 +54,13 @@ class Refused(Error):
         self.reason = reason
 
 
-class Warning(builtins.UserWarning):
+class RoadsealWarning(UserWarning):
     """The base of roadseal's warnings."""
 
     __module__ = "roadseal"
 
 
-class InputWarning(Warning):
+class InputWarning(RoadsealWarning):
     """The records are right as far as they go, but some are missing, as when a file is cut short.
 
     `file` names the file, if just one is concerned.
@@ -74,13 +73,13 @@ class InputWarning(Warning):
         self.file = file
 
 
-class TrustWarning(Warning):
+class TrustWarning(RoadsealWarning):
     """Some trust material is not used, or is used with misgivings."""
 
     __module__ = "roadseal"
 
 
-def warn(warning: Warning) -> None:
+def warn(warning: RoadsealWarning) -> None:
     """Issues a warning, as from the line that called into this package."""
     frame: FrameType | None = sys._getframe()
     level = 1
