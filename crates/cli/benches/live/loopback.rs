@@ -33,6 +33,8 @@ pub struct Flood {
     /// MiB, each second.
     pub memory: Vec<u64>,
     pub peak_memory: u64,
+    /// For how long a hypervisor has withheld the cores, at the start of each second.
+    pub stolen: Vec<Duration>,
     pub summary: String,
 }
 
@@ -77,7 +79,7 @@ pub fn flood(
 
     std::thread::sleep(until(frames[0].time));
     let (started, mut sent, mut counts) = (SystemTime::now() + CALM, Vec::new(), [0, 0]);
-    let (mut memory, mut forgery) = (Vec::new(), Vec::new());
+    let (mut memory, mut stolen, mut forgery) = (Vec::new(), Vec::new(), Vec::new());
     let mut volleys = Volleys::new(socket.peer_addr()?);
     while let Some(frame) = frames.get(sent.len()) {
         let elapsed = started.elapsed().unwrap_or_default().as_secs_f64();
@@ -99,6 +101,7 @@ pub fn flood(
         }
         if elapsed > memory.len() as f64 {
             memory.push(mebibytes(&child, "VmRSS:")?);
+            stolen.push(steal_time()?);
         }
     }
     let (length, peak_memory) = (
@@ -145,6 +148,7 @@ pub fn flood(
         misses,
         memory,
         peak_memory,
+        stolen,
         summary,
     })
 }
@@ -216,4 +220,11 @@ fn mebibytes(child: &Child, field: &str) -> Result<u64> {
         .find_map(|line| line.strip_prefix(field))
         .ok_or("the command has ended")?;
     Ok(value.trim_end_matches("kB").trim().parse::<u64>()? / 1024)
+}
+
+/// Summed over the cores, since the machine started.
+fn steal_time() -> Result<Duration> {
+    let stat = std::fs::read_to_string("/proc/stat")?;
+    let hundredths = stat.split_whitespace().nth(8).ok_or("no steal time")?;
+    Ok(Duration::from_millis(10 * hundredths.parse::<u64>()?))
 }

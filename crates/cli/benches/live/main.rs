@@ -87,6 +87,19 @@ fn main() -> Result<()> {
         misses.len(),
         &misses[..misses.len().min(10)]
     );
+    for (had_miss, which) in [(true, "with"), (false, "without")] {
+        let mut stolen: Vec<_> = (flood.stolen.windows(2).zip(0..))
+            .filter(|(_, second)| flood.misses.contains_key(second) == had_miss)
+            .map(|(ends, _)| ends[1] - ends[0])
+            .collect();
+        stolen.sort();
+        if !stolen.is_empty() {
+            println!(
+                "  taken from the cores by a hypervisor, in a second {which} a miss: {}",
+                quantiles(&stolen)
+            );
+        }
+    }
     println!(
         "  of {} honest messages in all, {:.3}% were forwarded; no forgery was",
         flood.honest,
