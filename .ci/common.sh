@@ -25,6 +25,10 @@ need_debian() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# For need_debian: an OpenCL driver that runs on the CPU, and the loader, which it does not bring.
+opencl=(/etc/OpenCL/vendors/pocl.icd:pocl-opencl-icd
+  "/usr/lib/$HOSTTYPE-linux-gnu/libOpenCL.so.1:ocl-icd-libopencl1")
+
 # need_conda NAME SPEC...  installs packages of conda-forge into $tools/NAME, unless that exists.
 need_conda() {
   [[ -d $tools/$1/bin ]] && return 0
