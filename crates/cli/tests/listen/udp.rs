@@ -266,3 +266,19 @@ fn wrong_usage_is_named() {
         );
     }
 }
+
+/// Otherwise the messages behind a new table wait for its page fault.
+#[test]
+fn up_to_64_mib_of_table_memory_is_resident_before_the_first_packet() {
+    let road = Road::new();
+    let [none, some, plenty] = [0, 32, 1024].map(|mib| {
+        let listener = road.listen(&[&format!("--table-memory={mib}")]);
+        let status = std::fs::read_to_string(format!("/proc/{}/status", listener.child.id()));
+        listener.interrupt();
+        let status = status.unwrap();
+        let mut words = status.split_whitespace().skip_while(|it| *it != "RssAnon:");
+        words.nth(1).unwrap().parse::<i64>().unwrap() >> 10
+    });
+    assert!((28..=36).contains(&(some - none)), "{none} and {some}");
+    assert!((60..=68).contains(&(plenty - none)), "{none} and {plenty}");
+}

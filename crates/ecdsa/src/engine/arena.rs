@@ -15,7 +15,10 @@ pub const GENERATOR_WINDOW: u32 = 13;
 const SLOT: usize = Table::entries(SENDER_WINDOW);
 const GENERATOR: usize = Table::entries(GENERATOR_WINDOW);
 const GENERATORS: usize = Kernels::CURVES.len() * GENERATOR;
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
+/// The most that is [claimed](Arena::claim) ahead, so that a generous limit stays only a limit.
+const CLAIMED: usize = 64 << 20;
 
 /// Room for each curve's generator, then slots for senders. Pages cost nothing until written.
 pub struct Arena {
@@ -38,6 +41,16 @@ impl Arena {
 
     pub fn slots(&self) -> usize {
         self.slots
+    }
+
+    /// Has the system hand over the pages of the slots from `first` on, which must be unused. The
+    /// first write to a huge page can stall for milliseconds, above all in a virtual machine.
+    pub fn claim(&mut self, first: usize) {
+        let offset = |slot| (GENERATORS + slot * SLOT) * size_of::<Entry>();
+        let unused = &mut self.memory[offset(first)..offset(self.slots)];
+        for page in unused.chunks_mut(PAGE).take(CLAIMED / PAGE) {
+            page[0] = 0;
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -27,8 +27,11 @@ impl Engine {
 
     /// From now on, [`verify`](Self::verify) builds no sender's table and widens no generator's.
     /// That is left to [`build_tables`](Self::build_tables), so the caller chooses when to pause.
+    ///
+    /// To keep those pauses short, it takes up to 64 MiB of the tables' memory from the system now.
     pub fn defer_tables(&mut self) {
         self.senders.deferring = true;
+        self.arena.claim(self.senders.slots_used());
     }
 
     /// Builds up to `most` deferred tables, those of anchored keys first, and gives their number.

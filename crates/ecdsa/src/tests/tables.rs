@@ -99,3 +99,12 @@ fn deferred_tables_are_built_only_when_asked_for() {
     );
     assert_eq!(run(&mut engine, &crowd[14..]), (3, 11));
 }
+
+#[test]
+fn deferring_leaves_the_tables_that_exist_whole() {
+    let mut engine = Engine::new(None, ROOMY).unwrap();
+    let crowd = sender(1, 200);
+    let (tables, before) = run(&mut engine, &crowd);
+    engine.defer_tables();
+    assert_eq!((tables, run(&mut engine, &crowd)), (1, (1, before + 200)));
+}

@@ -115,6 +115,11 @@ impl Senders {
         }
     }
 
+    /// How many slots have been granted. They are the first ones.
+    pub fn slots_used(&self) -> usize {
+        self.slots.len()
+    }
+
     /// Starts a batch of this many signatures.
     pub fn begin(&mut self, count: usize) {
         (self.start, self.end) = (self.end, self.end + count as u64);
