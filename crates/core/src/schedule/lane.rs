@@ -23,10 +23,12 @@ pub struct Lane<T> {
     room: usize,
 }
 
-/// A list of slots.
+/// A list of slots, in order of arrival.
 struct Queue {
     first: u32,
     last: u32,
+    /// The last of those at its start that have been found stale.
+    last_stale: Option<u32>,
     bytes: usize,
 }
 
@@ -37,6 +39,14 @@ struct Slot<T> {
     bytes: usize,
     /// The sender's next message, unless this is its last.
     next: u32,
+}
+
+/// The message whose turn it is.
+pub struct Next {
+    pub arrival: Duration,
+    pub cost: u64,
+    /// The slot before it in its queue.
+    after: Option<u32>,
 }
 
 impl<T> Lane<T> {
@@ -100,6 +110,7 @@ impl<T> Lane<T> {
                 entry.insert(Queue {
                     first: place,
                     last: place,
+                    last_stale: None,
                     bytes,
                 });
             }
@@ -108,26 +119,43 @@ impl<T> Lane<T> {
         Ok(())
     }
 
-    /// The arrival and the cost of the next message. There must be one.
-    pub fn peek(&self) -> (Duration, u64) {
-        let next = self.first(&self.ring[0]);
-        (next.arrival, next.cost.into())
+    /// The next sender's first message from `fresh` or later, or else its oldest. The lane must not
+    /// be empty.
+    pub fn next(&mut self, fresh: Duration) -> Next {
+        let queue = self.queues.get_mut(&self.ring[0]).expect(HAS_QUEUE);
+        let (after, slot) = loop {
+            let place = match queue.last_stale {
+                None => queue.first,
+                Some(stale) if stale != queue.last => self.slots[stale as usize].next,
+                Some(_) => break (None, &self.slots[queue.first as usize]),
+            };
+            let slot = &self.slots[place as usize];
+            if slot.arrival >= fresh {
+                break (queue.last_stale, slot);
+            }
+            queue.last_stale = Some(place);
+        };
+        Next {
+            arrival: slot.arrival,
+            cost: slot.cost.into(),
+            after,
+        }
     }
 
-    /// Takes that message, and sends its sender to the back.
-    pub fn pop(&mut self) -> T {
+    /// Takes what [`Self::next`] has just found, and sends its sender to the back.
+    pub fn pop(&mut self, next: Next) -> T {
         let sender = self.ring.pop_front().expect("the lane is not empty");
-        let (message, has_more) = self.remove_first(sender);
+        let (message, has_more) = self.remove(sender, next.after);
         self.ring.extend(has_more.then_some(sender));
         message
     }
 
-    /// Moves messages to `late` until the next to be served arrived at `oldest` or later.
+    /// Moves messages to `late` until all of the next sender's arrived at `oldest` or later.
     pub fn expire(&mut self, oldest: Duration, late: &mut Vec<T>) {
         while let Some(&sender) = self.ring.front()
             && self.first(&sender).arrival < oldest
         {
-            let (message, has_more) = self.remove_first(sender);
+            let (message, has_more) = self.remove(sender, None);
             late.push(message);
             self.ring.pop_front_if(|_| !has_more);
         }
@@ -137,19 +165,30 @@ impl<T> Lane<T> {
         &self.slots[self.queues[sender].first as usize]
     }
 
-    fn remove_first(&mut self, sender: HashedId8) -> (T, bool) {
+    /// Takes the message that follows the slot `after`, or the first. Also says if any is left.
+    fn remove(&mut self, sender: HashedId8, after: Option<u32>) -> (T, bool) {
         let Entry::Occupied(mut entry) = self.queues.entry(sender) else {
-            unreachable!("a sender in the ring has a queue")
+            unreachable!("{HAS_QUEUE}")
         };
         let queue = entry.get_mut();
-        let slot = &mut self.slots[queue.first as usize];
         let has_more = queue.first != queue.last;
-        self.free.push(queue.first);
-        self.bytes -= slot.bytes;
-        (queue.first, queue.bytes) = (slot.next, queue.bytes - slot.bytes);
+        let place = after.map_or(queue.first, |after| self.slots[after as usize].next);
+        let Slot { next, bytes, .. } = self.slots[place as usize];
+        match after {
+            Some(after) if place == queue.last => queue.last = after,
+            Some(after) => self.slots[after as usize].next = next,
+            None => queue.first = next,
+        }
+        queue.last_stale.take_if(|stale| *stale == place);
+        queue.bytes -= bytes;
+        self.bytes -= bytes;
+        self.free.push(place);
         if !has_more {
             entry.remove();
         }
-        (slot.message.take().expect("no queue is empty"), has_more)
+        let message = self.slots[place as usize].message.take();
+        (message.expect("no queue is empty"), has_more)
     }
 }
+
+const HAS_QUEUE: &str = "a sender in the ring has a queue";

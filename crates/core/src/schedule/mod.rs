@@ -16,6 +16,10 @@ use self::lane::Lane;
 /// How long a turn takes at most, if the deadline allows. A message that arrives meanwhile waits
 /// that long. In a shorter one, the few signatures without tables would leave most lanes empty.
 const TURN: Duration = Duration::from_millis(4);
+/// A message that has waited this long lets its sender's fresher ones go first. A vehicle speaks
+/// every 100 ms, so its verdict would come with the next message, and in order of arrival a backlog
+/// would make every later one as late.
+const STALE: Duration = Duration::from_millis(80);
 
 /// The lanes, in the order in which they go: each one's share of the time while all are busy, in
 /// 96ths, and its room in MiB. What time one does not use, the others share. Urgency is claimed
@@ -97,7 +101,8 @@ pub enum Rank {
 /// A queue for messages of any type, which is fair among senders and keeps a deadline.
 ///
 /// Urgent messages and known senders get most of the time, and no rank is shut out. Within a rank
-/// the senders take turns, so a flood in one name delays that name alone. It holds at most 52 MiB.
+/// the senders take turns, so a flood in one name delays that name alone. A sender's messages go in
+/// order of arrival, except that those over 80 ms old yield to the others. It holds at most 52 MiB.
 pub struct Scheduler<T> {
     deadline: Duration,
     lanes: [Lane<T>; LANES.len()],
@@ -179,7 +184,8 @@ impl<T> Scheduler<T> {
                 break;
             };
             let lane = &mut self.lanes[number];
-            let (arrival, own_cost) = lane.peek();
+            let next = lane.next(now.saturating_sub(STALE));
+            let (arrival, own_cost) = (next.arrival, next.cost);
             // A costly message must not make the others of a turn late, nor be late itself.
             if cost > 0 && 2 * (cost + own_cost) > 3 * budget {
                 break;
@@ -189,9 +195,9 @@ impl<T> Scheduler<T> {
             // A fresh message is always tried, or a wrong estimate could never be corrected.
             let overrun = overrun.min(self.deadline / 2);
             if now.saturating_sub(arrival) + overrun > self.deadline - margin {
-                turn.late.push(lane.pop());
+                turn.late.push(lane.pop(next));
             } else {
-                turn.due.push(lane.pop());
+                turn.due.push(lane.pop(next));
                 self.pass = self.passes[number];
                 let price = if is_behind && number > KNOWN {
                     HARDSHIP

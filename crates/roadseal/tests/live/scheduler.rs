@@ -41,6 +41,8 @@ const FLOOD: Stream = Stream {
 #[derive(Default, Debug)]
 struct Fate {
     served: u64,
+    /// Of those, the ones that took over 100 ms.
+    slow: u64,
     shed: u64,
     longest: Duration,
 }
@@ -50,6 +52,11 @@ fn claim(sender: u64, rank: Rank) -> Claim {
 }
 
 fn simulate(streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
+    simulate_from(Duration::ZERO, streams)
+}
+
+/// The verifier is held up until `now`.
+fn simulate_from(mut now: Duration, streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
     let mut arrivals = Vec::new();
     for stream in streams {
         for i in 0..stream.rate * SECONDS {
@@ -65,7 +72,7 @@ fn simulate(streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
     arrivals.sort_by_key(|(time, ..)| *time);
 
     let mut fates = BTreeMap::<_, Fate>::new();
-    let (mut scheduler, mut now) = (Scheduler::new(DEADLINE), Duration::ZERO);
+    let mut scheduler = Scheduler::new(DEADLINE);
     let mut arrivals = arrivals.into_iter().peekable();
     while arrivals.peek().is_some() || !scheduler.is_empty() {
         if scheduler.is_empty() {
@@ -86,6 +93,7 @@ fn simulate(streams: &[Stream]) -> BTreeMap<&'static str, Fate> {
         for (time, name, _) in turn.due {
             let fate = fates.get_mut(name).unwrap();
             (fate.served, fate.longest) = (fate.served + 1, fate.longest.max(now - time));
+            fate.slow += u64::from(now - time > Duration::from_millis(100));
         }
     }
     for stream in streams {
@@ -266,4 +274,66 @@ fn strangers_yield_their_share_when_many_known_senders_need_it() {
         fates["honest"].shed == 0 && fates["honest"].longest < Duration::from_millis(30),
         "{fates:?}"
     );
+}
+
+#[test]
+fn an_overload_of_a_tenth_makes_only_a_tenth_late() {
+    let busy = Stream {
+        rate: CAPACITY * 11 / 10,
+        ..HONEST
+    };
+    let fate = &simulate(&[busy])["honest"];
+    assert!(fate.served - fate.slow >= CAPACITY * SECONDS, "{fate:?}");
+}
+
+#[test]
+fn a_stall_delays_only_what_it_kept_waiting_and_loses_nothing() {
+    let busy = Stream {
+        rate: CAPACITY / 2,
+        ..HONEST
+    };
+    let fate = &simulate_from(Duration::from_millis(150), &[busy])["honest"];
+    // Those of the first 70 ms are stale when it ends. In order of arrival, 100 ms' would be slow.
+    assert!(
+        fate.shed == 0 && fate.slow <= busy.rate * 71 / 1000,
+        "{fate:?}"
+    );
+}
+
+#[test]
+fn a_flood_in_one_name_does_not_keep_back_the_stale_messages_of_others() {
+    let victim = Stream {
+        name: "victim",
+        senders: (500, 1),
+        rank: Rank::Known,
+        ..FLOOD
+    };
+    let fate = &simulate_from(Duration::from_millis(150), &[HONEST, victim])["honest"];
+    assert!(
+        fate.shed == 0 && fate.longest <= Duration::from_millis(160),
+        "{fate:?}"
+    );
+}
+
+#[test]
+fn a_senders_fresh_messages_go_in_order_and_then_its_stale_ones() {
+    let (mut scheduler, mut claim) = (Scheduler::new(DEADLINE), claim(0, Rank::Known));
+    // Each fills a turn.
+    claim.cost = 400;
+    let mut turn = |arrivals: &[u64], now| {
+        for &ms in arrivals {
+            let pushed = scheduler.push(ms, claim, Duration::from_millis(ms));
+            pushed.unwrap();
+        }
+        let turn = scheduler.take(Duration::from_millis(now));
+        (turn.due, turn.late)
+    };
+    assert_eq!(turn(&[0, 10, 20, 70, 90], 120), (vec![70], vec![]));
+    assert_eq!(turn(&[], 120), (vec![90], vec![]));
+    assert_eq!(turn(&[], 120), (vec![0], vec![]));
+    assert_eq!(turn(&[200, 300, 305], 305), (vec![300], vec![10]));
+    assert_eq!(turn(&[], 400), (vec![200], vec![20]));
+    assert_eq!(turn(&[400], 400), (vec![400], vec![]));
+    assert_eq!(turn(&[], 400), (vec![305], vec![]));
+    assert_eq!(turn(&[], 400), (vec![], vec![]));
 }
