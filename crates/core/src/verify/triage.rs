@@ -148,8 +148,10 @@ impl Verifier {
                     curve.or(signed.signature.ok().map(|it| it.curve)),
                     rank == Rank::Known,
                 );
-                if rank != Rank::Known {
+                if rank != Rank::Known && signed.has_other_certificates() {
                     signed.for_each_certificate(|certificate| cost += link_cost(&certificate));
+                } else if rank != Rank::Known {
+                    cost += attached.as_ref().map_or(0, link_cost);
                 }
                 let start = message.as_ptr().addr() - bytes.as_ptr().addr();
                 let end = start + message.len();

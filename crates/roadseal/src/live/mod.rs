@@ -25,6 +25,7 @@ mod monitor;
 mod playback;
 mod queued;
 mod receiver;
+mod spares;
 
 pub use roadseal_core::schedule::{Claim, Rank, Scheduler, Turn};
 

@@ -4,12 +4,13 @@ use std::fmt;
 use std::time::Duration;
 
 use roadseal_capture::Link;
-use roadseal_core::Triage;
 use roadseal_core::schedule::{Rank, Scheduler, Turn, WaitingRoom};
+use roadseal_core::{Pending, Triage};
 use roadseal_ecdsa::Curve;
 
 use super::Delivery;
 use super::queued::{Packet, Queued};
+use super::spares::Spares;
 use crate::{Builder, Error, Record, Trust, TrustWarning, UnixTime, Verdict, Verifier, Warning};
 
 /// The certificates kept besides those of trusted senders. A radio hears far fewer at once, and a
@@ -27,6 +28,7 @@ pub struct Receiver {
     verifier: Verifier,
     scheduler: Scheduler<Queued>,
     waiting: WaitingRoom<Queued>,
+    spares: Spares,
     ready: Vec<Delivery>,
     received: u64,
     turns: u64,
@@ -55,6 +57,7 @@ impl Receiver {
             verifier,
             scheduler: Scheduler::new(deadline),
             waiting: WaitingRoom::new(patience),
+            spares: Spares::default(),
             ready: Vec::new(),
             received: 0,
             turns: 0,
@@ -88,10 +91,8 @@ impl Receiver {
         self.admit_waiting(now);
         self.dismiss_waiting(instant(now), now);
         let Turn { mut due, late, .. } = self.scheduler.take(instant(now));
-        for Queued {
-            packet, pending, ..
-        } in late
-        {
+        for queued in late {
+            let (packet, pending) = self.release(queued);
             let rank = pending.claim.rank;
             let record = pending.late(elapsed(packet.arrival, now));
             self.deliver(packet, rank, record, None, now);
@@ -173,9 +174,9 @@ impl Receiver {
             Triage::Pending(pending) => pending,
         };
         let (claim, arrival) = (pending.claim, instant(packet.arrival));
-        let queued = |pending| Queued {
+        let mut queued = |pending| Queued {
             packet,
-            bytes: bytes.to_vec(),
+            bytes: self.spares.copy(bytes),
             pending,
         };
         if pending.lacks_certificate {
@@ -200,7 +201,8 @@ impl Receiver {
             queued.pending.screened(has_passed);
             let (claim, packet) = (queued.pending.claim, queued.packet);
             if let Err(refused) = self.scheduler.push(queued, claim, instant(packet.arrival)) {
-                let record = refused.pending.crowded(elapsed(packet.arrival, now));
+                let (_, pending) = self.release(refused);
+                let record = pending.crowded(elapsed(packet.arrival, now));
                 self.deliver(packet, claim.rank, record, None, now);
             }
         }
@@ -218,10 +220,13 @@ impl Receiver {
                 pending,
             } = queued;
             let place = (pending.place).filter(|_| record.verdict() == Verdict::Accepted);
-            let accepted = place.map(|place| {
+            let accepted = if let Some(place) = place {
                 bytes.truncate(place.end);
-                bytes
-            });
+                Some(bytes)
+            } else {
+                self.spares.keep(bytes);
+                None
+            };
             self.deliver(packet, pending.claim.rank, record, accepted, now);
         }
         now
@@ -240,12 +245,16 @@ impl Receiver {
 
     /// Gives up on those whose time is over by `until`.
     fn dismiss_waiting(&mut self, until: Duration, now: UnixTime) {
-        while let Some(Queued {
-            packet, pending, ..
-        }) = self.waiting.dismiss(until)
-        {
+        while let Some(queued) = self.waiting.dismiss(until) {
+            let (packet, pending) = self.release(queued);
             self.deliver(packet, Rank::Stranger, pending.unknown(), None, now);
         }
+    }
+
+    /// What is left of a packet that is given up.
+    fn release(&mut self, queued: Queued) -> (Packet, Pending) {
+        self.spares.keep(queued.bytes);
+        (queued.packet, queued.pending)
     }
 
     fn deliver(
