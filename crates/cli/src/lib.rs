@@ -1,7 +1,7 @@
 //! The `roadseal` command: arguments, output and progress around the library.
 //!
-//! It is a library only so that the Python package can hold the command too. Programs use the
-//! `roadseal` crate.
+//! It is a library so that the Python package can hold the command too, and so that a program can
+//! [`run`] the command with a scheme of its own. Other programs use the `roadseal` crate.
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod allocator;

@@ -5,6 +5,7 @@
 //! only code that asks for it by the methods here can take it for anything else.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::reader::{Event, Reader};
 use crate::{Certificate, Key, Message, Oer, Psid, Unsupported, Version, v3};
@@ -37,6 +38,10 @@ const NAMES: &[&str] = &[
     "scra-pass:1153", "scra-pass:1153:16x16",
 ];
 
+/// The numbers from here on are for private use. They name no scheme until a program assigns them.
+const FIRST_PRIVATE: u8 = 128;
+static PRIVATE_NAMES: [OnceLock<String>; 128] = [const { OnceLock::new() }; _];
+
 /// A research signature scheme, with all its parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SchemeId(u8);
@@ -66,7 +71,15 @@ pub enum Protocol {
 impl SchemeId {
     /// Every scheme that has a number.
     pub fn all() -> impl Iterator<Item = Self> {
-        (1..=NAMES.len() as u8).map(Self)
+        (1..=u8::MAX).map(Self).filter(|it| it.known().is_some())
+    }
+
+    /// Gives a scheme the next number for private use, for the rest of the process. `None` if no
+    /// number is left.
+    pub fn assign(name: &str) -> Option<Self> {
+        let mut slots = PRIVATE_NAMES.iter().zip(FIRST_PRIVATE..=u8::MAX);
+        let (_, number) = slots.find(|(slot, _)| slot.get_or_init(|| name.into()) == name)?;
+        Some(Self(number))
     }
 
     /// The scheme that has exactly this name.
@@ -76,12 +89,19 @@ impl SchemeId {
 
     /// Its name, such as `bls:bls12-381`.
     pub fn name(self) -> &'static str {
-        NAMES[usize::from(self.0) - 1]
+        self.known().expect("only a known number is made an id")
     }
 
     /// Its number on the wire.
     pub fn number(self) -> u8 {
         self.0
+    }
+
+    fn known(self) -> Option<&'static str> {
+        match self.0.checked_sub(FIRST_PRIVATE) {
+            Some(place) => PRIVATE_NAMES[usize::from(place)].get().map(String::as_str),
+            None => NAMES.get(usize::from(self.0).checked_sub(1)?).copied(),
+        }
     }
 }
 
@@ -95,8 +115,8 @@ impl<'a> Tagged<'a> {
     /// Reads the content of the alternative. `None` if the version or the number is not known.
     pub fn parse(content: &'a [u8]) -> Option<Self> {
         let (&[version, number], bytes) = content.split_first_chunk()?;
-        let is_known = version == VERSION && (1..=NAMES.len()).contains(&number.into());
         let scheme = SchemeId(number);
+        let is_known = version == VERSION && scheme.known().is_some();
         is_known.then_some(Self { scheme, bytes })
     }
 

@@ -11,6 +11,7 @@ mod encryption;
 mod errors;
 mod evidence;
 mod files;
+mod lab;
 mod live;
 mod mac;
 mod names;
@@ -42,6 +43,7 @@ mod _native {
         encryption::{Decrypted, Encrypted, decrypt, encrypt},
         evidence::Evidence,
         files::{Run, Trees},
+        lab::Measured,
         live::{Delivery, LiveReceiver},
         mac::hash_chain::{
             DriverId, GroupMessage, HashChainAuthority, HashChainVehicle, MemberId, Notice,

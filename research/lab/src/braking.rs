@@ -83,8 +83,12 @@ pub struct Outcome {
     /// Whether beacons come faster than they are verified. The queue then grows without end, and the
     /// real delay is longer than the model's.
     pub overloaded: bool,
-    /// Whether the scheme's packets fit the radio's frame. If not, B is never warned.
+    /// Whether the scheme's packets fit the radio's frames, with its certificate in fragments. If not, B is never warned.
     pub fits_a_frame: bool,
+    /// Whether the cars collide at one end of the time's interval, and not at the other.
+    pub crash_is_marginal: bool,
+    /// The same for `overloaded`.
+    pub overload_is_marginal: bool,
 }
 
 impl Road {
@@ -92,6 +96,16 @@ impl Road {
     pub fn outcome(&self, cost: &Cost) -> Result<Outcome, OutOfRange> {
         self.check()?;
         cost.check()?;
+        let [fast, slow] = cost.ends().map(|end| self.at(&end));
+        Ok(Outcome {
+            crash_is_marginal: fast.ending.crash != slow.ending.crash,
+            overload_is_marginal: fast.overloaded != slow.overloaded,
+            ..self.at(cost)
+        })
+    }
+
+    /// The outcome if the times were exact.
+    fn at(&self, cost: &Cost) -> Outcome {
         let key_ms = if cost.waits_for_key {
             BEACON_INTERVAL_MS
         } else {
@@ -102,7 +116,7 @@ impl Road {
         let spare_ms = 1e3 * (self.gap_m / self.speed_mps - fixed_s);
         let messages = f64::from(self.messages);
         let fits_a_frame = cost.fits_a_frame();
-        Ok(Outcome {
+        Outcome {
             ending: self.ending(match fits_a_frame {
                 true => fixed_s + verifying_ms / 1e3,
                 false => f64::INFINITY,
@@ -113,7 +127,9 @@ impl Road {
             safe_verify_ms: (fits_a_frame && spare_ms > 0.0).then_some(spare_ms / messages),
             sustainable_verify_ms: BEACON_INTERVAL_MS / f64::from(self.beacons),
             overloaded: cost.together_ms(self.beacons as usize) > BEACON_INTERVAL_MS,
-        })
+            crash_is_marginal: false,
+            overload_is_marginal: false,
+        }
     }
 
     /// What happens if B brakes this long after A.

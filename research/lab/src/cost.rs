@@ -1,11 +1,11 @@
 //! What the models need to know of a scheme.
 
-use roadseal::generate::Traffic;
 use roadseal_mac::tesla::Limits;
 use serde::Serialize;
 
 use crate::bounds::{OutOfRange, positive, within};
-use crate::measure::{Measurement, PAYLOAD_BYTES, SENDERS};
+use crate::measure::{Measurement, Origin, PAYLOAD_BYTES, SENDERS};
+use crate::{BEACON_INTERVAL_MS, Estimate, Radio, estimate};
 
 /// What a scheme costs a sender, the air and a receiver.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -17,6 +17,14 @@ pub struct Cost {
     pub verify_ms: f64,
     /// For each of [`SENDERS`] from as many senders, verified together, if that is faster.
     pub batch_verify_ms: Option<f64>,
+    /// The ends of the interval of `verify_ms`, as multiples of it.
+    pub verify_noise: [f64; 2],
+    /// The same for `batch_verify_ms`.
+    pub batch_noise: [f64; 2],
+    /// To verify a stranger's first message, with its certificate. `None` if it costs what any other does.
+    pub first_verify_ms: Option<f64>,
+    /// What each of a stranger's next [`WARM_UP`](crate::measure::WARM_UP) messages costs beyond the usual.
+    pub warm_up_ms: f64,
     /// Whether a batch has one verdict, so that a forgery in it must be searched for.
     pub is_one_equation: bool,
     /// Whether a message is held until its sender's next one brings the key, as in TESLA.
@@ -25,15 +33,23 @@ pub struct Cost {
     pub held_per_sender: Option<usize>,
     /// A packet's payload and all that the scheme adds, on average.
     pub packet_bytes: f64,
-    /// The longest packet, which is the one with the certificate.
+    /// The packet with the whole certificate.
     pub longest_packet_bytes: f64,
+    /// What the certificate adds to a packet. A receiver needs no certificate if this is 0.
+    pub certificate_bytes: f64,
+    /// A certificate is sent once in this many beacons.
+    pub certificate_every: u32,
+    /// What carries the packets.
+    pub radio: Radio,
     /// The most that the radio carries in a frame.
     pub frame_bytes: u32,
+    /// Whether these figures were stated by someone, and not measured.
+    pub is_supplied: bool,
 }
 
 impl Cost {
-    /// The frame of IEEE 802.11p.
-    pub const DEFAULT_FRAME_BYTES: u32 = Traffic::RADIO_FRAME as u32;
+    /// The longest cycle of beacons that a certificate can be sent in.
+    pub const LONGEST_CYCLE: u32 = 50;
 
     /// A scheme that takes this long to verify, and costs nothing else.
     pub fn given(verify_ms: f64) -> Self {
@@ -41,18 +57,105 @@ impl Cost {
             sign_ms: 0.0,
             verify_ms,
             batch_verify_ms: None,
+            verify_noise: [1.0; 2],
+            batch_noise: [1.0; 2],
+            first_verify_ms: None,
+            warm_up_ms: 0.0,
             is_one_equation: false,
             waits_for_key: false,
             held_per_sender: None,
             packet_bytes: PAYLOAD_BYTES as f64,
             longest_packet_bytes: PAYLOAD_BYTES as f64,
-            frame_bytes: Self::DEFAULT_FRAME_BYTES,
+            certificate_bytes: 0.0,
+            certificate_every: 10,
+            radio: Radio::Dsrc,
+            frame_bytes: Radio::Dsrc.frame_bytes(),
+            is_supplied: true,
         }
     }
 
-    /// Whether every packet can be sent. Without the longest, no receiver learns a sender's key.
+    /// The same with other sizes: a packet with no certificate, and a certificate once in so many.
+    pub fn with_bytes(self, bare: f64, certificate: f64, every: u32) -> Self {
+        Self {
+            packet_bytes: bare + certificate / f64::from(every),
+            longest_packet_bytes: bare + certificate,
+            certificate_bytes: certificate,
+            certificate_every: every,
+            ..self
+        }
+    }
+
+    /// A packet with no certificate.
+    pub fn bare_bytes(&self) -> f64 {
+        self.longest_packet_bytes - self.certificate_bytes
+    }
+
+    /// Into how many equal parts the certificate is cut, to ride with the first beacons of its cycle.
+    /// `None` if a bare packet is too long for a frame, or the cycle too short for the parts.
+    pub fn fragments(&self) -> Option<u32> {
+        let room = f64::from(self.frame_bytes) - self.bare_bytes();
+        if self.certificate_bytes == 0.0 {
+            return (room >= 0.0).then_some(0);
+        }
+        let count = (self.certificate_bytes / room).ceil();
+        (room > 0.0 && count <= self.certificate_every.into()).then_some(count as u32)
+    }
+
+    /// Whether a receiver can be sent all that it needs, in fragments if need be.
     pub fn fits_a_frame(&self) -> bool {
-        self.longest_packet_bytes <= self.frame_bytes.into()
+        self.fragments().is_some()
+    }
+
+    /// The airtime of the beacon at this place in a certificate's cycle.
+    pub fn airtime_ms(&self, phase: u32) -> f64 {
+        let fragments = self.fragments().unwrap_or(1);
+        let fragment = match phase < fragments {
+            true => (self.certificate_bytes / f64::from(fragments)).ceil(),
+            false => 0.0,
+        };
+        (self.radio).airtime_ms(self.bare_bytes() + fragment, self.frame_bytes)
+    }
+
+    /// The same, on average over the cycle.
+    pub fn mean_airtime_ms(&self) -> f64 {
+        let cycle = self
+            .fragments()
+            .filter(|&it| it == 0)
+            .map_or(self.certificate_every, |_| 1);
+        (0..cycle).map(|phase| self.airtime_ms(phase)).sum::<f64>() / f64::from(cycle)
+    }
+
+    /// The most vehicles whose beacons the air has room for.
+    pub fn air_capacity(&self) -> u64 {
+        match self.fits_a_frame() {
+            true => (BEACON_INTERVAL_MS / self.mean_airtime_ms()) as u64,
+            false => 0,
+        }
+    }
+
+    /// Milliseconds to verify a message by itself.
+    pub fn single(&self) -> Estimate {
+        let (value, interval) = (
+            self.verify_ms,
+            self.verify_noise.map(|it| it * self.verify_ms),
+        );
+        Estimate { value, interval }
+    }
+
+    /// Milliseconds for each message of a batch, if that is faster.
+    pub fn batched(&self) -> Option<Estimate> {
+        let value = self.batch_verify_ms?;
+        let interval = self.batch_noise.map(|it| it * value);
+        Some(Estimate { value, interval })
+    }
+
+    /// The same at the fast end of its intervals, and at the slow end.
+    pub fn ends(&self) -> [Self; 2] {
+        [0, 1].map(|end| Self {
+            verify_ms: self.single().interval[end],
+            batch_verify_ms: self.batched().map(|it| it.interval[end]),
+            ..*self
+        })
     }
 
     /// The same without batches.
@@ -85,41 +188,68 @@ impl Cost {
         positive("the verification time", self.verify_ms, 10_000.0, " ms")?;
         within("the signing time", self.sign_ms, [0.0, 10_000.0], " ms")?;
         positive("a frame", self.frame_bytes.into(), 100_000.0, " bytes")?;
-        positive("a packet", self.packet_bytes, 100_000.0, " bytes")
+        let cycle = [1.0, Self::LONGEST_CYCLE.into()];
+        within(
+            "a certificate's cycle",
+            self.certificate_every.into(),
+            cycle,
+            " beacons",
+        )?;
+        positive("a packet", self.bare_bytes(), 100_000.0, " bytes")
     }
 }
 
 impl From<&Measurement> for Cost {
     fn from(measured: &Measurement) -> Self {
-        let (road, single) = match measured.road_verify_us {
-            Some(road) => (road, measured.road_single_us),
-            // The first release timed only the standard through the verifier. Its other batches
-            // merged the messages under each key, and SCRA had one sender's labels in its cache.
-            None if measured.scheme.starts_with("1609.2") => {
-                let batch = measured.batch_verify_us;
-                (
-                    batch.unwrap_or(measured.verify_us),
-                    Some(measured.verify_us),
-                )
-            }
-            None => {
-                let uncached = measured.table_ms.and(measured.first_verify_us);
-                (uncached.unwrap_or(measured.verify_us), None)
-            }
+        let (road, single) = road_times(measured);
+        let pays = |it: &Estimate| road.value < it.value && road.value * SENDERS as f64 >= it.value;
+        let (single, batch) = match single.filter(pays) {
+            Some(single) => (single, Some(road)),
+            None => (road, None),
         };
-        let pays = |&single: &f64| road < single && road * SENDERS as f64 >= single;
-        let single = single.filter(pays);
-        let scheme = measured.scheme.as_str();
-        Self {
+        let first = measured.road_first_us.or(measured.first_verify_us);
+        let name = measured.built_in_name();
+        let cost = Self {
             sign_ms: measured.sign_us / 1e3,
-            batch_verify_ms: single.map(|_| road / 1e3),
-            is_one_equation: measured.curve().is_some() || scheme.starts_with("scra-bgls"),
-            waits_for_key: scheme.starts_with("tesla"),
+            batch_verify_ms: batch.map(|batch| batch.value / 1e3),
+            verify_noise: single.factors(),
+            batch_noise: batch.map_or([1.0; 2], Estimate::factors),
+            first_verify_ms: first
+                .filter(|&first| first > single.value)
+                .map(|it| it / 1e3),
+            warm_up_ms: measured
+                .road_warm_up_us
+                .map_or(0.0, |it| (it - road.value).max(0.0) / 1e3),
+            is_one_equation: match name {
+                Some(name) => measured.curve().is_some() || name.starts_with("scra-bgls"),
+                None => batch.is_some(),
+            },
+            waits_for_key: measured.waits_for_key(),
             // The signed form holds only a packet whose signature is good.
-            held_per_sender: (scheme == "tesla-mac").then(|| Limits::default().packets_per_sender),
-            packet_bytes: measured.mean_packet_bytes(),
-            longest_packet_bytes: measured.longest_packet_bytes() as f64,
-            ..Self::given(single.unwrap_or(road) / 1e3)
+            held_per_sender: (name == Some("tesla-mac"))
+                .then(|| Limits::default().packets_per_sender),
+            is_supplied: measured.origin == Origin::Supplied,
+            ..Self::given(single.value / 1e3)
+        };
+        let (bare, certificate, every) = measured.packet_parts();
+        cost.with_bytes(bare, certificate, every)
+    }
+}
+
+/// Microseconds for each message of a round, and for a message by itself if that is known.
+fn road_times(measured: &Measurement) -> (Estimate, Option<Estimate>) {
+    let single = estimate!(measured.verify_us);
+    match estimate!(measured.road_verify_us?) {
+        Some(road) => (road, estimate!(measured.road_single_us?)),
+        // The first release timed only the standard through the verifier. Its other batches
+        // merged the messages under each key, and SCRA had one sender's labels in its cache.
+        None if measured.scheme.starts_with("1609.2") => (
+            estimate!(measured.batch_verify_us?).unwrap_or(single),
+            Some(single),
+        ),
+        None => {
+            let uncached = measured.table_ms.and(estimate!(measured.first_verify_us?));
+            (uncached.unwrap_or(single), None)
         }
     }
 }

@@ -19,7 +19,7 @@ use serde::Serialize;
 use crate::bounds::{OutOfRange, within};
 use crate::deployment::{Installed, STAY_S};
 use crate::measure::Error;
-use crate::{Cost, Deployment};
+use crate::{Deployment, Radio};
 
 const ETHERNET_HEADER: usize = 14;
 /// How often the receiver looks whether the sender has ended.
@@ -190,7 +190,7 @@ impl Experiment {
             accepted: delays.len() as u64,
             bytes_on_air: sizes.sum::<usize>() as f64 / sent as f64,
             longest_packet_bytes,
-            fits_a_frame: longest_packet_bytes <= Cost::DEFAULT_FRAME_BYTES as usize,
+            fits_a_frame: longest_packet_bytes <= Radio::Dsrc.frame_bytes() as usize,
             median_delay_us: percentile(50),
             p99_delay_us: percentile(99),
         }

@@ -18,6 +18,9 @@ pub enum Error {
     /// The system gave no random bytes, or a library failed.
     #[error("{0}")]
     System(String),
+    /// A scheme of your own cannot have this name.
+    #[error("{0}")]
+    Name(String),
 }
 
 impl From<getrandom::Error> for Error {

@@ -13,28 +13,34 @@
 //! # Ok::<(), roadseal_schemes::Error>(())
 //! ```
 //!
-//! The traits are for calling, and may gain methods. A new scheme goes in this crate: implement
-//! [`Scheme`] in a module of its own, and name that module in [`all`].
+//! To add a scheme of your own, implement [`Proposal`] and [`register`] it. The other traits are for
+//! calling, and may gain methods.
 
 pub mod file;
 
 mod ecdsa;
 mod error;
 mod interface;
+mod own;
 mod pairing;
 mod post_quantum;
+mod proposal;
 mod scra;
 
 pub use error::Error;
 #[doc(hidden)]
 pub use interface::BaseSigner;
 pub use interface::{KeyPair, Scheme, Security, Signed, Signer, Storage, Table, Verifier};
+pub use own::register;
+#[doc(hidden)]
+pub use own::{Own, OwnKey, check_name};
 #[doc(hidden)]
 pub use pairing::suite as pairing_suite;
+pub use proposal::{Claims, Proposal, Secures};
 #[doc(hidden)]
 pub use scra::parse as scra_parameters;
 
-/// Every scheme, and SCRA with its default parameters only. Making the list does no arithmetic.
+/// Every scheme, the registered ones last, and SCRA with its default parameters only. Making the list does no arithmetic.
 pub fn all() -> Vec<Box<dyn Scheme>> {
     let families = [
         ecdsa::schemes,
@@ -42,7 +48,9 @@ pub fn all() -> Vec<Box<dyn Scheme>> {
         scra::schemes,
         post_quantum::schemes,
     ];
-    families.iter().flat_map(|family| family()).collect()
+    let own = Own::registered().into_iter().map(|own| Box::new(own) as _);
+    let built_in = families.iter().flat_map(|family| family());
+    built_in.chain(own).collect()
 }
 
 /// The scheme with that name, in any case. A curve may be spelled as the standards spell it.

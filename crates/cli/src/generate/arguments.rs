@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use roadseal::generate::{Beacon, Preset, Scenario};
+use roadseal::generate::{Beacon, Preset, Scenario, Trace, Vantage};
+use roadseal::pki::Error;
 use roadseal::{Reason, Time64};
 
 use crate::pki::values;
@@ -14,8 +15,8 @@ use crate::udp::destination;
 
 /// Write or send signed traffic, good and bad, with a label for each frame
 ///
-/// Vehicles drive along a road and send ten beacons a second, under tickets that the PKI's authority
-/// issues on the spot. The PKI's folder is not changed.
+/// Vehicles drive along a road or a trace and send ten beacons a second, under tickets that the PKI's
+/// authority issues on the spot. The PKI's folder is not changed.
 #[derive(Args)]
 #[command(after_help = format!("\
 Faults:
@@ -53,7 +54,24 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     vehicles: Option<u32>,
 
-    /// How long the traffic lasts [default: 10]
+    /// Take the vehicles from SUMO's floating-car data, as one receiver hears them
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["vehicles", "stay", "preset"])]
+    trace: Option<PathBuf>,
+
+    /// How far the receiver hears, in metres
+    #[arg(long, value_name = "M", default_value_t = 300.0, requires = "trace")]
+    range: f64,
+
+    /// The receiver: a vehicle of the trace, or a place in its coordinates [default: the busiest place]
+    #[arg(
+        long,
+        value_name = "ID|X,Y",
+        requires = "trace",
+        allow_hyphen_values = true
+    )]
+    receiver: Option<Vantage>,
+
+    /// How long the traffic lasts [default: 10, or the whole trace]
     #[arg(long, value_name = "S")]
     seconds: Option<u32>,
 
@@ -77,7 +95,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", value_parser = values::time)]
     start: Option<Time64>,
 
-    /// The middle of the road, in degrees [default: 48,11, or a place in the PKI's region]
+    /// The middle of the road, or the receiver of a trace, in degrees [default: 48,11, or a place in the PKI's region]
     #[arg(long, value_name = "LAT,LON", value_parser = values::position, allow_hyphen_values = true)]
     origin: Option<[f64; 2]>,
 
@@ -116,7 +134,7 @@ enum PresetName {
 }
 
 impl Arguments {
-    pub fn scenario(&self) -> Scenario {
+    pub fn scenario(&self) -> Result<Scenario, Error> {
         let mut scenario = match self.preset {
             None => Scenario::default(),
             Some(PresetName::Jam) => Preset::Jam.into(),
@@ -124,6 +142,10 @@ impl Arguments {
             Some(PresetName::Strangers) => Preset::Strangers.into(),
             Some(PresetName::Brainpool) => Preset::Brainpool.into(),
         };
+        if let Some(path) = &self.trace {
+            let receiver = self.receiver.clone().unwrap_or_default();
+            scenario.follow(&Trace::open(path, self.range, &receiver)?);
+        }
         scenario.vehicles = self.vehicles.unwrap_or(scenario.vehicles);
         scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
         scenario.payload_bytes = self.payload_bytes.unwrap_or(scenario.payload_bytes);
@@ -141,7 +163,7 @@ impl Arguments {
         let given = |reason: Reason| self.faults.iter().any(|(given, _)| *given == reason);
         scenario.faults.retain(|(reason, _)| !given(*reason));
         scenario.faults.extend(&self.faults);
-        scenario
+        Ok(scenario)
     }
 }
 

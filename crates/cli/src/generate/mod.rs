@@ -44,7 +44,7 @@ fn generate(arguments: &Arguments) -> Result<()> {
         (Some(address), _) => Some(Air::udp(address)?),
         (None, name) => name.as_deref().map(Air::interface).transpose()?,
     };
-    let mut scenario = arguments.scenario();
+    let mut scenario = arguments.scenario()?;
     scenario.start = scenario.start.or(air.as_ref().map(|_| sign::now()));
     let traffic = arguments.research.traffic(&pki, &scenario)?;
     if scenario.leaves_region(&pki).is_ok_and(|leaves| leaves) {

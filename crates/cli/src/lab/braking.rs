@@ -1,11 +1,10 @@
 //! `roadseal lab braking`.
 
-use roadseal_lab::braking::{Outcome, Road};
-use roadseal_lab::{Cost, figure};
-use serde::Serialize;
+use roadseal_lab::figure;
+use roadseal_lab::studies::{Braking, BrakingOptions};
 
 use super::measure::columns::facts;
-use super::source::Source;
+use super::source::{Source, supplied_note};
 use super::{Failure, json};
 use crate::Status;
 use crate::output::{Format, print};
@@ -21,81 +20,35 @@ pub struct Arguments {
     #[command(flatten)]
     source: Source,
 
-    /// Messages to verify before the driver is warned: 111 at best on a crowded highway, 444 at worst
-    #[arg(long, value_name = "N", default_value_t = Road::default().messages)]
-    messages: u32,
-
-    /// Of both cars, in m/s
-    #[arg(long, value_name = "V", default_value_t = Road::default().speed_mps)]
-    speed: f64,
-
-    /// From B's front to A's rear, in metres
-    #[arg(long, value_name = "M", default_value_t = Road::default().gap_m)]
-    gap: f64,
-
-    /// Of both cars, in m/s²
-    #[arg(long, value_name = "A", default_value_t = Road::default().deceleration_mps2)]
-    deceleration: f64,
-
-    /// Of B's driver and brakes, in seconds
-    #[arg(long, value_name = "S", default_value_t = Road::default().reaction_s)]
-    reaction: f64,
-
-    /// Any other delay, such as signing or airtime, in milliseconds
-    #[arg(long, value_name = "T", default_value_t = Road::default().extra_delay_ms)]
-    extra_delay_ms: f64,
-
-    /// Beacons that a car receives in every 100 ms
-    #[arg(long, value_name = "N", default_value_t = Road::default().beacons)]
-    beacons: u32,
-
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
 
-#[derive(Serialize)]
-struct Output<'a> {
-    #[serde(flatten)]
-    outcome: Outcome,
-    scheme: Option<&'a str>,
-    cost: Cost,
-    road: Road,
+    #[command(flatten)]
+    options: BrakingOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut road = Road::default();
-    road.messages = arguments.messages;
-    road.speed_mps = arguments.speed;
-    road.gap_m = arguments.gap;
-    road.deceleration_mps2 = arguments.deceleration;
-    road.reaction_s = arguments.reaction;
-    road.extra_delay_ms = arguments.extra_delay_ms;
-    road.beacons = arguments.beacons;
-    road.check()?;
-
-    let cost = arguments.source.cost()?;
-    let (outcome, scheme) = (road.outcome(&cost)?, arguments.source.scheme());
-    let output = Output {
-        outcome,
-        scheme,
-        cost,
-        road,
+    arguments.options.check()?;
+    let mut status = Status::Success;
+    let Some((scheme, cost)) = arguments.source.cost(&mut status)? else {
+        return Ok(status);
     };
+    let braking = arguments.options.run(scheme, cost)?;
     let output = match arguments.format {
-        Format::Text => text(&output),
-        Format::Json => json(&output),
+        Format::Text => text(&braking) + &supplied_note(braking.scheme.as_deref(), &cost),
+        Format::Json => json(&braking),
     };
-    Ok(print(&output, Status::Success))
+    Ok(print(&output, status))
 }
 
 fn text(
-    Output {
+    Braking {
         outcome,
         cost,
         road,
         ..
-    }: &Output,
+    }: &Braking,
 ) -> String {
     let end = &outcome.ending;
     if !outcome.fits_a_frame {
@@ -104,7 +57,7 @@ fn text(
             grouped(cost.frame_bytes.into()),
         );
         return format!(
-            "Crash at {:.1} m/s: B is never warned. The scheme's longest packet has {packet} bytes, and a frame carries {frame}.\n",
+            "Crash at {:.1} m/s: B is never warned. The scheme's longest packet has {packet} bytes, and frames of {frame} cannot carry it.\n",
             end.closing_speed_mps
         );
     }
@@ -136,7 +89,15 @@ fn text(
         Some(ms) => format!("{} ms a message", figure(ms)),
         None => "none: the other delays alone cause a crash".into(),
     };
-    let state = if outcome.overloaded {
+    let marginal = match outcome.crash_is_marginal {
+        true => {
+            "\nThis verdict is marginal: the time's interval reaches across the largest safe time."
+        }
+        false => "",
+    };
+    let state = if outcome.overload_is_marginal {
+        "marginal"
+    } else if outcome.overloaded {
         "cannot keep up, so the real delay is longer"
     } else {
         "keeps up"
@@ -161,5 +122,5 @@ fn text(
             format!("{state}: {beacons} beacons in 100 ms allow {sustainable} ms each"),
         ),
     ]);
-    format!("{verdict}\n\n{facts}")
+    format!("{verdict}{marginal}\n\n{facts}")
 }

@@ -1,186 +1,83 @@
 //! `roadseal lab channel`.
 
-use roadseal_lab::channel::{Channel, Outcome, Queue, airtime_ms};
-use roadseal_lab::{Cost, figure};
-use serde::Serialize;
+use roadseal_lab::channel::Traffic;
+use roadseal_lab::figure;
+use roadseal_lab::studies::{ChannelOptions, Reception};
 
+use super::choice::warn;
 use super::measure::columns::facts;
-use super::source::Source;
+use super::source::{Source, supplied_note};
 use super::{Failure, json};
+use crate::Status;
 use crate::output::{Format, print, spinner};
 use crate::text::grouped;
-use crate::{Status, complain};
 
 /// Simulate one receiver among vehicles that each send ten beacons a second
 ///
-/// It gives the share of the packets sent that is verified, and their delay from end to end. The same
-/// seed and times give the same result.
+/// The vehicles are a crowd, those of a SUMO trace, or the senders of a capture. It gives the share of
+/// their packets that is verified, the delay from end to end, and the time until a stranger is first
+/// verified. A list of --vehicles gives a row for each. The same seed and times give the same result.
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
-    /// Vehicles in range; a list gives a row for each
-    #[arg(long, value_name = "N,...", value_delimiter = ',', required = true)]
-    vehicles: Vec<u32>,
-
     #[command(flatten)]
     source: Source,
-
-    /// The time to sign, in milliseconds [default: the scheme's, or 0]
-    #[arg(long, value_name = "T")]
-    sign_ms: Option<f64>,
-
-    /// Bytes in a packet [default: 300, and what the scheme adds]
-    #[arg(long, value_name = "N")]
-    packet_bytes: Option<u32>,
-
-    /// Simulated time
-    #[arg(long, value_name = "S", default_value_t = Channel::new(1).seconds)]
-    seconds: f64,
-
-    /// The share of packets lost [default: 0.01 up to 10 vehicles, rising to 0.05 at 100]
-    #[arg(long, value_name = "SHARE")]
-    loss: Option<f64>,
-
-    /// Make senders take turns on the air, so that it can fill up
-    #[arg(long)]
-    contention: bool,
-
-    /// Forged packets a second
-    #[arg(long, value_name = "RATE", default_value_t = 0.0)]
-    forged_per_second: f64,
-
-    /// Forge in the vehicles' names, and not in new ones
-    #[arg(long, requires = "forged_per_second")]
-    impersonate: bool,
-
-    /// How long a packet may wait in the queue, in milliseconds
-    #[arg(long, value_name = "T", default_value_t = Channel::new(1).expiry_ms)]
-    expiry_ms: f64,
-
-    /// The time in the protocol stacks, in milliseconds
-    #[arg(long, value_name = "T", default_value_t = Channel::new(1).processing_ms)]
-    processing_ms: f64,
-
-    /// How the receiver chooses what to verify
-    #[arg(long, value_enum, default_value_t = Order::Fifo)]
-    queue: Order,
-
-    /// Wait for batches of this size [default: take what is waiting]
-    #[arg(long, value_name = "N")]
-    batch: Option<u32>,
-
-    /// The longest wait for a batch to fill, in milliseconds [default: half the expiry time]
-    #[arg(long, value_name = "T", requires = "batch")]
-    fill_ms: Option<f64>,
-
-    /// Fixes the vehicles' phases, the losses and the forgeries
-    #[arg(long, value_name = "N", default_value_t = Channel::new(1).seed)]
-    seed: u64,
 
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Order {
-    /// First in, first out, as in the papers
-    Fifo,
-    /// The scheduler of `roadseal listen`
-    Listen,
-}
-
-#[derive(Serialize)]
-struct Output<'a> {
-    #[serde(flatten)]
-    outcome: Outcome,
-    scheme: Option<&'a str>,
-    cost: Cost,
-    channel: Channel,
+    #[command(flatten)]
+    options: ChannelOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let channels = arguments
-        .vehicles
-        .iter()
-        .map(|&vehicles| arguments.channel(vehicles));
-    let channels = channels.collect::<Result<Vec<_>, _>>()?;
-    let (mut cost, scheme) = (arguments.source.cost()?, arguments.source.scheme());
-    cost.sign_ms = arguments.sign_ms.unwrap_or(cost.sign_ms);
-    if let Some(bytes) = arguments.packet_bytes {
-        (cost.packet_bytes, cost.longest_packet_bytes) = (bytes.into(), bytes.into());
-    }
-
-    let (spinner, mut outputs) = (spinner("Simulating"), Vec::new());
-    for channel in channels {
-        let outcome = channel.simulate(&cost)?;
-        outputs.push(Output {
-            outcome,
-            scheme,
-            cost,
-            channel,
-        });
-    }
-    drop(spinner);
-    if !cost.fits_a_frame() {
-        let (packet, frame) = (
-            figure(cost.longest_packet_bytes),
-            grouped(cost.frame_bytes.into()),
-        );
-        complain(
-            "warning",
-            format_args!(
-                "nothing is verified: the longest packet has {packet} bytes, and --frame-bytes is {frame}"
-            ),
-        );
-    } else if !arguments.contention
-        && outputs
-            .iter()
-            .any(|output| output.outcome.channel_load > 1.0)
-    {
-        complain(
-            "warning",
-            "this traffic would not fit on the air at 6 Mbit/s; --contention counts that",
-        );
-    }
-    let output = match (arguments.format, &outputs[..]) {
-        (Format::Text, [one]) => text(one),
-        (Format::Text, many) => table(many),
+    let simulator = {
+        let _spinner = spinner("Reading");
+        arguments.options.open()?
+    };
+    let mut status = Status::Success;
+    let Some((scheme, cost)) = arguments.source.cost(&mut status)? else {
+        return Ok(status);
+    };
+    let runs = {
+        let _spinner = spinner("Simulating");
+        simulator.run(scheme.clone(), cost)?
+    };
+    warn(simulator.traffic.warnings());
+    warn(warning(&runs));
+    let note = supplied_note(scheme.as_deref(), &cost);
+    let output = match (arguments.format, &runs[..]) {
+        (Format::Text, [one]) => text(one, &simulator.traffic) + &note,
+        (Format::Text, many) => table(many) + &note,
         (Format::Json, [one]) => json(one),
         (Format::Json, many) => json(&many),
     };
-    Ok(print(&output, Status::Success))
+    Ok(print(&output, status))
 }
 
-impl Arguments {
-    fn channel(&self, vehicles: u32) -> Result<Channel, Failure> {
-        let mut channel = Channel::new(vehicles);
-        channel.seconds = self.seconds;
-        channel.loss = self.loss;
-        channel.contention = self.contention;
-        channel.forged_per_second = self.forged_per_second;
-        channel.impersonate = self.impersonate;
-        channel.expiry_ms = self.expiry_ms;
-        channel.processing_ms = self.processing_ms;
-        channel.seed = self.seed;
-        let fill_ms = self.fill_ms.unwrap_or(self.expiry_ms / 2.0);
-        channel.queue = match (self.queue, self.batch) {
-            (Order::Fifo, None) => Queue::Fifo,
-            (Order::Fifo, Some(size)) => Queue::Batches { size, fill_ms },
-            (Order::Listen, None) => Queue::Listen,
-            (Order::Listen, Some(_)) => {
-                return Err(Failure::unusable(
-                    "the scheduler never waits for a batch, so --batch needs --queue fifo",
-                ));
-            }
-        };
-        channel.check()?;
-        channel.loss = Some(channel.loss());
-        Ok(channel)
-    }
+fn warning(runs: &[Reception]) -> Option<String> {
+    let Reception { cost, channel, .. } = &runs[0];
+    let (bare, frame) = (figure(cost.bare_bytes()), grouped(cost.frame_bytes.into()));
+    let is_crowded = runs.iter().any(|run| run.outcome.channel_load > 1.0);
+    Some(if cost.bare_bytes() > cost.frame_bytes.into() {
+        format!("nothing is verified: a packet has {bare} bytes, and a frame carries {frame}")
+    } else if !cost.fits_a_frame() {
+        let (certificate, cycle) = (figure(cost.certificate_bytes), cost.certificate_every);
+        format!(
+            "nothing is verified: {cycle} packets of {bare} bytes in frames of {frame} have no room for a certificate of {certificate}"
+        )
+    } else if is_crowded && !channel.contention {
+        format!(
+            "this traffic would not fit on the air of {}; --contention counts that",
+            cost.radio.name()
+        )
+    } else {
+        return None;
+    })
 }
 
-fn text(Output { outcome, cost, .. }: &Output) -> String {
+fn text(run @ Reception { outcome, cost, .. }: &Reception, traffic: &Traffic) -> String {
     let [sent, received, verified] =
         [outcome.sent, outcome.received, outcome.verified].map(grouped);
     let closed_form = outcome
@@ -195,10 +92,28 @@ fn text(Output { outcome, cost, .. }: &Output) -> String {
         None => "-".into(),
     };
     let (airtime, load) = (
-        figure(airtime_ms(cost.packet_bytes)),
+        figure(cost.mean_airtime_ms()),
         percent(outcome.channel_load),
     );
-    facts(&[
+    let early = (outcome.without_certificate > 0).then(|| {
+        format!(
+            "; {} came before their certificate",
+            grouped(outcome.without_certificate)
+        )
+    });
+    let cut = (run.fragments.filter(|&count| count > 1))
+        .map(|count| format!("; a certificate takes {count} fragments"));
+    let demanded = outcome.demanded.map(|count| {
+        let share = outcome.demanded_ratio.map_or("-".into(), percent);
+        (
+            "On demand",
+            format!(
+                "{share} verified, of the {} that would be acted on",
+                grouped(count)
+            ),
+        )
+    });
+    let lines = [
         (
             "Verified",
             format!(
@@ -210,34 +125,87 @@ fn text(Output { outcome, cost, .. }: &Output) -> String {
         ("Delay", delay),
         (
             "Packets",
-            format!("{sent} sent, {received} received, {verified} verified"),
+            format!(
+                "{sent} sent, {received} received, {verified} verified{}",
+                early.unwrap_or_default()
+            ),
         ),
         (
             "Air",
-            format!("{airtime} ms a packet, {load} of the channel"),
+            format!(
+                "{airtime} ms a packet, {load} of the channel{}",
+                cut.unwrap_or_default()
+            ),
         ),
-    ])
+        ("Strangers", strangers(run)),
+    ];
+    facts(&Vec::from_iter(
+        road(run, traffic).into_iter().chain(lines).chain(demanded),
+    ))
 }
 
-fn table(outputs: &[Output]) -> String {
-    let row = |Output {
+/// What was found in a trace or a capture.
+fn road(
+    Reception {
+        channel, receiver, ..
+    }: &Reception,
+    traffic: &Traffic,
+) -> Option<(&'static str, String)> {
+    let heard = format!(
+        "{:.1} s, with up to {} neighbours",
+        channel.seconds,
+        grouped(channel.vehicles.into())
+    );
+    let short = |coordinate: f64| (coordinate * 1e5).round() / 1e5;
+    match (traffic, receiver) {
+        (Traffic::Crowd, _) => None,
+        (_, Some([x, y])) => Some((
+            "Trace",
+            format!("{heard}, heard from {},{}", short(*x), short(*y)),
+        )),
+        _ => Some(("Capture", heard)),
+    }
+}
+
+fn strangers(Reception { outcome, .. }: &Reception) -> String {
+    let never = grouped(outcome.strangers - outcome.strangers_verified);
+    let never = format!("{never} of {} never", grouped(outcome.strangers));
+    match outcome.mean_first_ms.zip(outcome.p95_first_ms) {
+        Some((mean, most)) => format!(
+            "first verified after {} ms on average, 95% within {} ms, {never}",
+            figure(mean),
+            figure(most)
+        ),
+        None if outcome.strangers == 0 => "none".into(),
+        None => format!("{never} verified"),
+    }
+}
+
+fn table(outputs: &[Reception]) -> String {
+    let row = |Reception {
                    outcome, channel, ..
-               }: &Output| {
+               }: &Reception| {
         [
             grouped(channel.vehicles.into()),
             percent(outcome.verified_ratio),
-            outcome.closed_form_ratio.map_or("-".into(), percent),
+            (outcome.closed_form_ratio.or(outcome.demanded_ratio)).map_or("-".into(), percent),
             outcome.mean_delay_ms.map_or("-".into(), figure),
             outcome.max_delay_ms.map_or("-".into(), figure),
+            outcome.mean_first_ms.map_or("-".into(), figure),
             percent(outcome.channel_load),
         ]
     };
     let headings = [
         "Vehicles",
         "Verified",
-        "Closed form",
+        if outputs[0].outcome.demanded.is_some() {
+            "Of those demanded"
+        } else {
+            "Closed form"
+        },
         "Mean delay, ms",
         "Longest, ms",
+        "Stranger, ms",
         "Air used",
     ];
     super::measure::columns::table(headings, &outputs.iter().map(row).collect::<Vec<_>>())

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use roadseal_lab::live::{Experiment, Outcome};
-use roadseal_lab::{Deployment, PAYLOAD_SIZES, figure};
+use roadseal_lab::{Deployment, Error, PAYLOAD_SIZES, figure};
 
+use super::choice::progress_bar;
 use super::measure::columns::{table, wrapped};
-use super::measure::progress_bar;
 use super::{Failure, json};
 use crate::output::{Format, print};
 use crate::text::grouped;
@@ -49,7 +49,10 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let (scheme, sizes) = (arguments.scheme, &arguments.payload_bytes);
     let experiment = Experiment::new(scheme, arguments.vehicles, arguments.seconds)?;
     crate::research::warn([scheme.scheme()]);
-    let failed = |error| Failure::of(scheme.name(), &error);
+    let failed = |source| Error::Measuring {
+        name: scheme.name().into(),
+        source,
+    };
     let (progress, mut outcomes) = (progress_bar(sizes.len()), Vec::new());
     let bench = experiment.set_up().map_err(failed)?;
     for &size in progress.wrap_iter(sizes.iter()) {

@@ -3,17 +3,17 @@
 mod batch;
 mod braking;
 mod channel;
+mod choice;
 mod device;
 #[cfg(target_os = "linux")]
 mod live;
 mod measure;
 mod report;
-mod saved;
 mod source;
 
-use roadseal_lab::OutOfRange;
-use roadseal_lab::measure::Error;
+use roadseal_lab::{Error, OutOfRange, measure::Error as MeasuringError};
 
+use crate::text::printable;
 use crate::{Status, complain};
 
 /// Measure the authentication schemes on this machine, and see what their times mean on a road
@@ -37,6 +37,7 @@ enum Command {
     Channel(channel::Arguments),
     Batch(batch::Arguments),
     Report(report::Arguments),
+    Reproduce(report::Reproduction),
 }
 
 pub fn run(arguments: &Arguments) -> Status {
@@ -48,6 +49,7 @@ pub fn run(arguments: &Arguments) -> Status {
         Command::Channel(arguments) => channel::run(arguments),
         Command::Batch(arguments) => Ok(batch::run(arguments)),
         Command::Report(arguments) => report::run(arguments),
+        Command::Reproduce(arguments) => report::reproduce(arguments),
     };
     done.unwrap_or_else(Failure::report)
 }
@@ -60,18 +62,24 @@ impl Failure {
         Self(message.to_string(), Status::Unusable)
     }
 
-    /// Of measuring something by this name.
-    fn of(name: &str, error: &Error) -> Self {
-        let status = match error {
-            Error::Io(_) => Status::Unusable,
-            _ => Status::CheckFailed,
-        };
-        Self(format!("{name}: {error}"), status)
-    }
-
     fn report(self) -> Status {
         complain("error", self.0);
         self.1
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match &error {
+            Error::Measuring {
+                source: MeasuringError::Io(_),
+                ..
+            }
+            | Error::Usage(_) => Self::unusable(error),
+            Error::Measuring { .. } => Self(error.to_string(), Status::CheckFailed),
+            // A file's name can hold a line end.
+            _ => Self::unusable(printable(&error.to_string())),
+        }
     }
 }
 

@@ -1,26 +1,25 @@
-//! `roadseal lab report`.
+//! `roadseal lab report` and `roadseal lab reproduce`.
 
-use std::fs::File;
-use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use indicatif::ProgressBar;
-use roadseal_durable::{Change, Mode};
-use roadseal_lab::measure::{Session, sweeps};
-use roadseal_lab::report::{GENERATOR, Report};
+use roadseal_lab::measure::{self, Depth, Step};
+use roadseal_lab::report::{Folder, Paragraph, Publication, Report, ReportOptions};
 use roadseal_lab::results::Results;
 
-use super::measure::{Choice, progress_bar};
-use super::{Failure, json, saved};
+use super::choice::{Choice, scale, warn};
+use super::measure::columns::wrapped;
+use super::{Failure, json};
 use crate::Status;
-use crate::output::{Format, print};
+use crate::output::{Format, print, spinner};
 use crate::text::printable;
 
 /// Measure everything, run the models, and write a page of plots
 ///
-/// It takes some minutes. DIR/index.html needs no network. Beside it are the plots as SVG, their
-/// data as CSV and JSON, and measurements.json, which --load takes.
+/// It takes some minutes. DIR/index.html needs no network. Beside it are the plots as SVG, the tables
+/// as LaTeX, their data as CSV and JSON, and measurements.json, which --load takes. The default road has
+/// as many vehicles as fill about two thirds of the channel.
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Arguments {
     /// The folder to write to; an earlier report there is replaced
     #[arg(long, value_name = "DIR")]
@@ -29,102 +28,109 @@ pub struct Arguments {
     #[command(flatten)]
     choice: Choice,
 
+    /// Multiply every time by this, for another processor; a list sets several side by side
+    #[arg(long, value_name = "F,...", value_delimiter = ',', value_parser = scale)]
+    scale: Vec<f64>,
+
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+
+    #[command(flatten)]
+    road: ReportOptions,
 }
 
-/// Batches, SCRA's shapes, and files.
-const SWEEPS: usize = 3;
+/// Remake one paper's tables and figures beside the published ones
+///
+/// It measures only what the paper needs, and prints the tables.
+#[derive(clap::Args)]
+#[command(mut_arg("schemes", |it| it.help("A scheme to measure; may be repeated [default: the paper's]")))]
+pub struct Reproduction {
+    /// The paper
+    #[arg(value_enum, ignore_case = true)]
+    paper: Publication,
+
+    /// Also write a page there, with the figures as SVG and CSV and the tables as LaTeX
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: Choice,
+
+    /// Multiply every time by this, for another processor
+    #[arg(long, value_name = "F", default_value_t = 1.0, value_parser = scale)]
+    scale: f64,
+}
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let Arguments {
         out,
         choice,
+        scale,
         format,
+        road,
     } = arguments;
-    let loaded = choice.load()?;
-    let was_report = prepare(out)?;
-    let mut status = Status::Success;
-    let results = loaded.unwrap_or_else(|| {
-        let progress = progress_bar(choice.names().len() + SWEEPS);
-        let mut results = choice.measure(Session::brief(), &progress, &mut status);
-        sweep(&mut results, &progress, &mut status);
-        results
-    });
+    let (choice, setting) = (choice.check(measure::names())?, road.open()?);
+    Report::check_machines(choice.machines(), scale)?;
+    let (folder, mut status) = (Folder::prepare(out)?, Status::Success);
+    warn(setting.traffic.warnings());
+    let machines = choice.results(
+        |subjects| Step::plan(subjects, true),
+        Depth::Brief,
+        &mut status,
+    );
+    warn(machines.iter().flat_map(Results::warnings));
 
-    let report = Report::new(&results)?;
-    let paths: Vec<_> = report
-        .files
-        .iter()
-        .map(|(name, _)| out.join(name))
-        .collect();
-    let is_foreign = |path: &&PathBuf| !was_report && path.exists() && saved::load(path).is_err();
-    if let Some(path) = paths.iter().find(is_foreign) {
-        return Err(saved::at(path, FOREIGN));
-    }
-    let mut change = Change::default();
-    change.folder(out, false)?;
-    for (path, (_, text)) in paths.iter().zip(&report.files) {
-        change.write(path, text.as_bytes(), Mode::Replace)?;
-    }
-    change.commit()?;
-    let page = out.join("index.html").display().to_string();
+    let report = {
+        let _spinner = spinner("Running the models");
+        Report::new(&machines, scale, &setting)
+            .or_else(|error| folder.rescue(&machines[0], error))?
+    };
+    let page = folder.write(&report)?;
     let output = match format {
-        Format::Text => format!(
-            "Wrote {}, with its plots and data beside it.\n",
-            printable(&page)
+        Format::Text => text(&report, Some(&page)),
+        Format::Json => json(
+            &serde_json::json!({ "page": page.display().to_string(), "answers": report.answers }),
         ),
-        Format::Json => json(&serde_json::json!({ "page": page, "answers": report.answers })),
     };
     Ok(print(&output, status))
 }
 
-/// A report names its generator in the head of its page.
-const HEAD_BYTES: u64 = 64 << 10;
+pub fn reproduce(arguments: &Reproduction) -> Result<Status, Failure> {
+    let Reproduction {
+        paper,
+        out,
+        choice,
+        scale,
+    } = arguments;
+    let choice = choice.check(paper.schemes())?.alone()?;
+    let (folder, mut status) = (
+        out.as_deref().map(Folder::prepare).transpose()?,
+        Status::Success,
+    );
+    let results = &choice.results(|subjects| paper.steps(subjects), Depth::Brief, &mut status)[0];
+    warn(results.warnings());
 
-const FOREIGN: &str =
-    "it is not part of an earlier report, so it is left as it is; choose another folder";
-
-/// Fails before any time is spent if the folder will not do. Says whether it holds a report.
-fn prepare(folder: &Path) -> Result<bool, Failure> {
-    Change::default().folder(folder, false)?;
-    saved::check_room(&folder.join("measurements.json"))?;
-    let page = folder.join("index.html");
-    let mut html = Vec::new();
-    match File::open(&page).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut html)) {
-        Ok(_) if String::from_utf8_lossy(&html).contains(GENERATOR) => Ok(true),
-        Ok(_) => Err(saved::at(&page, FOREIGN)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-        Err(error) => Err(saved::at(&page, error)),
-    }
+    let report = Report::of_paper(*paper, results, *scale)?;
+    let page = folder.map(|folder| folder.write(&report)).transpose()?;
+    let hint = if page.is_none() {
+        "\nFor the figures, add --out DIR.\n"
+    } else {
+        ""
+    };
+    Ok(print(&(text(&report, page.as_deref()) + hint), status))
 }
 
-/// Runs each sweep that belongs to a scheme that was measured.
-fn sweep(results: &mut Results, progress: &ProgressBar, status: &mut Status) {
-    let has = |prefixes: &[&str]| {
-        let mut names = results.schemes.iter().map(|measured| &measured.scheme);
-        names.any(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)))
+fn text(report: &Report, page: Option<&Path>) -> String {
+    let paragraphs = report.summary.iter().map(|paragraph| match paragraph {
+        Paragraph::Prose(words) => wrapped(words),
+        Paragraph::Table(lines) => lines.clone(),
+    });
+    let wrote = |page: &Path| {
+        format!(
+            "Wrote {}, with its plots and data beside it.\n",
+            printable(&page.display().to_string())
+        )
     };
-    let wanted = [
-        has(&["ecdsa", "1609.2"]),
-        has(&["scra"]),
-        has(&["ecdsa", "bls"]),
-    ];
-    for (i, name) in ["batches", "SCRA's shapes", "files"]
-        .into_iter()
-        .enumerate()
-    {
-        progress.set_message(name);
-        let done = match i {
-            _ if !wanted[i] => Ok(()),
-            0 => sweeps::batches().map(|costs| results.batches = costs),
-            1 => sweeps::shapes().map(|costs| results.shapes = costs),
-            _ => sweeps::files().map(|costs| results.files = costs),
-        };
-        if let Err(error) = done {
-            *status = progress.suspend(|| Failure::of(name, &error).report());
-        }
-        progress.inc(1);
-    }
+    Vec::from_iter(paragraphs.chain(page.map(wrote))).join("\n")
 }

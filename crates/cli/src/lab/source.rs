@@ -1,76 +1,81 @@
-//! Where a model's times come from: the command line, a measurement, or a saved one.
+//! Where a model's times come from: the command line, a cost file, a measurement, or a saved one.
 
 use std::path::PathBuf;
 
-use roadseal_lab::Cost;
-use roadseal_lab::measure::{Measurement, Session};
+use roadseal_lab::measure::{Depth, Step, Subject};
 use roadseal_lab::results::Results;
+use roadseal_lab::supplied::CostFile;
+use roadseal_lab::{Cost, Error};
 
-use super::{Failure, measure, saved};
-use crate::output::spinner;
+use super::choice::{find, measure, offered, scale, warn};
+use crate::Status;
 
 #[derive(clap::Args)]
 #[group(skip)]
-#[command(group = clap::ArgGroup::new("time").required(true).args(["verify_ms", "scheme"]))]
+#[command(group = clap::ArgGroup::new("time").required(true).args(["verify_ms", "scheme", "cost"]))]
 pub struct Source {
     /// The time to verify one message, in milliseconds
-    #[arg(long, value_name = "T")]
+    #[arg(long, value_name = "T", conflicts_with = "singly")]
     verify_ms: Option<f64>,
 
     /// Measure this scheme, and use its times; `lab measure --help` lists the names
-    #[arg(long, value_name = "NAME", value_parser = measure::scheme)]
+    #[arg(long, value_name = "NAME")]
     scheme: Option<String>,
 
-    /// Take the scheme's times from saved measurements
+    /// Use the scheme that this cost file states
+    #[arg(long, value_name = "FILE")]
+    cost: Option<PathBuf>,
+
+    /// Take the scheme's times, or the cost file's prices, from saved measurements
     #[arg(long, value_name = "FILE", conflicts_with = "verify_ms")]
     load: Option<PathBuf>,
 
-    /// Verify one message at a time, even if the scheme has batches
-    #[arg(long, conflicts_with = "verify_ms")]
-    singly: bool,
-
-    /// The most bytes in a radio frame; a scheme with a longer packet cannot be used
-    #[arg(long, value_name = "N", default_value_t = Cost::DEFAULT_FRAME_BYTES)]
-    frame_bytes: u32,
+    /// Multiply every time by this, for a slower or a faster processor
+    #[arg(long, value_name = "F", default_value_t = 1.0, value_parser = scale)]
+    scale: f64,
 }
 
 impl Source {
-    pub fn cost(&self) -> Result<Cost, Failure> {
-        let mut cost = self.times()?;
-        cost.frame_bytes = self.frame_bytes;
-        Ok(cost)
-    }
-
-    fn times(&self) -> Result<Cost, Failure> {
-        let Some(name) = &self.scheme else {
-            return Ok(Cost::given(
-                self.verify_ms.expect("one of the group is required"),
-            ));
-        };
-        let cost = match &self.load {
-            Some(path) => Cost::from(
-                find(&saved::load_for_models(path)?, name)
-                    .map_err(|error| saved::at(path, error))?,
+    /// The scheme's name, unless only a time is given, and its cost. `None` if measuring failed, which
+    /// has been reported.
+    pub fn cost(&self, status: &mut Status) -> Result<Option<(Option<String>, Cost)>, Error> {
+        if let Some(verify_ms) = self.verify_ms {
+            return Ok(Some((None, Cost::given(verify_ms * self.scale))));
+        }
+        let file = self.cost.as_deref().map(CostFile::open).transpose()?;
+        let name = (file.as_ref().map(CostFile::name).or(self.scheme.as_deref()))
+            .expect("one of the group is required");
+        let mut results = match (&self.load, &file) {
+            (Some(path), _) => Results::open(path)?,
+            (None, Some(file)) => measure(&Vec::from_iter(file.steps()), Depth::Full, status),
+            (None, None) => measure(
+                &[Step::Scheme(Subject::Named(offered(name)?))],
+                Depth::Full,
+                status,
             ),
-            None => {
-                let _spinner = spinner("Measuring the scheme");
-                Cost::from(
-                    &Session::default()
-                        .measure(name)
-                        .map_err(|error| Failure::of(name, &error))?,
-                )
-            }
         };
-        Ok(if self.singly { cost.singly() } else { cost })
-    }
-
-    pub fn scheme(&self) -> Option<&str> {
-        self.scheme.as_deref()
+        if !matches!(status, Status::Success) {
+            return Ok(None);
+        }
+        file.iter().try_for_each(|file| file.add_to(&mut results))?;
+        let results = results.scaled(self.scale)?;
+        let measured = find(&results, name, &self.load.clone().unwrap_or_default())?;
+        // A file of stated times alone owes nothing to the machine.
+        if file
+            .as_ref()
+            .is_none_or(|file| file.steps().next().is_some())
+        {
+            warn(results.warnings());
+        }
+        Ok(Some((Some(measured.scheme.clone()), measured.into())))
     }
 }
 
-pub fn find<'a>(results: &'a Results, name: &str) -> Result<&'a Measurement, String> {
-    results
-        .scheme(name)
-        .ok_or_else(|| format!("it has no measurement of {name}"))
+/// A line that says so, for a scheme whose figures are supplied.
+pub fn supplied_note(scheme: Option<&str>, cost: &Cost) -> String {
+    let note = |name| format!("The figures of {name} are supplied, and nothing ran it.\n");
+    scheme
+        .filter(|_| cost.is_supplied)
+        .map(note)
+        .unwrap_or_default()
 }

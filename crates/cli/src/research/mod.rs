@@ -55,7 +55,7 @@ pub struct Issuing {
 #[derive(Args)]
 pub struct Sending {
     /// Of hash-chain or 2flip, send as this vehicle, even if it is revoked; may be repeated
-    #[arg(long = "member", value_name = "N", conflicts_with = "vehicles")]
+    #[arg(long = "member", value_name = "N", conflicts_with_all = ["vehicles", "trace"])]
     members: Vec<u32>,
 
     /// Build each SCRA ticket's table, and sign from it; the signatures are the same without

@@ -3,7 +3,8 @@
 `Verifier.receiver` opens live messages for a program that acts on them, and `LiveReceiver` does so
 within a deadline, however busy the channel. `verify` gives every frame of a capture its verdict, as
 an Arrow table. `Signer` and `Pki` make messages and certificates. `roadseal.archive` verifies a
-folder on a cluster, and `roadseal.schemes` and `roadseal.mac` hold the research schemes.
+folder on a cluster. `roadseal.schemes` and `roadseal.mac` hold the research schemes, and
+`roadseal.lab` compares them with yours.
 """
 
 from ._errors import (

@@ -22,7 +22,8 @@ pub trait Station: Send + Sync {
     /// It has no key for that time.
     fn send(&mut self, beat: Beat) -> Packets;
 
-    /// What must follow the last of those, a tenth of a second later.
+    /// What must follow the last of those, a tenth of a second later. It is called at each tick
+    /// while the station's place is empty.
     ///
     /// # Errors
     ///
@@ -111,6 +112,9 @@ impl Member {
 
 impl Place for Member {
     fn send(&mut self, tick: u32, now: Time64, out: &mut Vec<Frame>) -> Result<(), Error> {
+        if !self.course.enter(&self.scenario, tick) {
+            return self.close(now, out);
+        }
         let (scenario, course) = (&*self.scenario, &mut self.course);
         let is_new = tick == 0 || course.starts_pseudonym(scenario);
         if is_new {

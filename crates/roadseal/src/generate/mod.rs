@@ -1,7 +1,7 @@
 //! Signed traffic for testing receivers, with a label for each frame.
 //!
-//! Vehicles drive along a road and send ten beacons a second, under tickets that a [`Pki`]'s
-//! authority issues on the spot. A label says how its frame was made. No verifier is asked.
+//! Vehicles drive along a road or a [`Trace`] and send ten beacons a second, under tickets that a
+//! [`Pki`]'s authority issues on the spot. A label says how its frame was made. No verifier is asked.
 //!
 //! ```
 //! use roadseal::generate::{Scenario, Traffic};
@@ -32,6 +32,7 @@ pub(crate) mod member;
 mod scenario;
 mod site;
 mod tickets;
+mod trace;
 mod vehicle;
 
 use std::io::{self, Write};
@@ -42,6 +43,9 @@ use rayon::prelude::*;
 pub use self::beacon::Beacon;
 pub use self::live::Live;
 pub use self::scenario::{Preset, Scenario};
+#[doc(hidden)]
+pub use self::trace::Visit;
+pub use self::trace::{Trace, Vantage};
 
 use self::faults::Faults;
 use self::scenario::TICK;

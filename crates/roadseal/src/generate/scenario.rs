@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Beacon;
+use super::{Beacon, Trace};
 use crate::pki::{Error, fail};
 use crate::{Curve, Reason, Time64};
 
@@ -43,6 +43,7 @@ pub struct Scenario {
     pub seed: u64,
     /// In metres.
     pub(super) road_length: f64,
+    pub(super) trace: Option<Trace>,
 }
 
 /// The benchmark's workloads: 240 vehicles that send CAMs.
@@ -86,9 +87,29 @@ impl Scenario {
     /// The faults that are labelled for a receiver that [checks payloads](crate::Builder::check_payload).
     pub const PAYLOAD_FAULTS: &[Reason] = &[Reason::PsidMismatch, Reason::SspDenied];
 
+    /// Has the vehicles come, drive and go as in a trace, whose receiver is at `origin`.
+    ///
+    /// This sets `vehicles` to the most that are in range at once, `seconds` to the trace's length, and
+    /// for a trace in degrees `origin` too. A vehicle has a new pseudonym each time that it comes into
+    /// range, and `stay` is not used.
+    pub fn follow(&mut self, trace: &Trace) {
+        (self.vehicles, self.seconds) = (trace.places().len() as u32, trace.ticks().div_ceil(10));
+        self.origin = trace.origin().unwrap_or(self.origin);
+        self.stay = Duration::from_secs(self.seconds.into());
+        self.trace = Some(trace.clone());
+    }
+
     /// How many frames it has.
     pub fn frames(&self) -> u64 {
-        u64::from(self.vehicles) * u64::from(self.seconds) * 10
+        let ticks = u64::from(self.seconds) * 10;
+        let Some(trace) = &self.trace else {
+            return u64::from(self.vehicles) * ticks;
+        };
+        let visits = trace.places().iter().take(self.vehicles as usize).flatten();
+        let beacons = |[start, end]: [u32; 2]| ticks.min(end.into()).saturating_sub(start.into());
+        visits
+            .map(|it| beacons([it.ticks.start, it.ticks.end]))
+            .sum()
     }
 
     pub(super) fn ticks(&self) -> u32 {
@@ -179,6 +200,7 @@ impl Default for Scenario {
             keep_origin: false,
             seed: 1,
             road_length: 1000.0,
+            trace: None,
         }
     }
 }

@@ -55,6 +55,12 @@ impl Scenario {
                 ..self.clone()
             })
         };
-        Ok(RADII.into_iter().find_map(site))
+        Ok(match &self.trace {
+            // A trace cannot be shortened.
+            Some(trace) => u16::try_from(trace.reach() as u64 + u64::from(VERGE))
+                .ok()
+                .and_then(site),
+            None => RADII.into_iter().find_map(site),
+        })
     }
 }

@@ -89,6 +89,9 @@ impl Place for Vehicle {
             faults,
             ..
         } = &*road;
+        if !self.course.enter(scenario, tick) {
+            return Ok(());
+        }
         let fault = self.course.fault(scenario);
         let stays = |it: &Pseudonym| {
             !self.course.starts_pseudonym(scenario) && !it.signer.credential().is_spent()

@@ -31,7 +31,7 @@ impl Error {
     }
 
     /// For `map_err`: the failure to do `verb` to `path`.
-    pub(super) fn io(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn io(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| {
             Self(Cause::Io {
                 verb,
@@ -47,7 +47,7 @@ impl Error {
     }
 
     /// What is wrong with the contents of `path`.
-    pub(super) fn in_file(path: &Path, problem: impl Display) -> Self {
+    pub(crate) fn in_file(path: &Path, problem: impl Display) -> Self {
         Self::new(format_args!("{}: {problem}", path.display()))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use roadseal::research::{Check, Checker, Outcome};
 use roadseal_pairing as pairing;
-use roadseal_schemes::{Scheme, Signed, Verifier};
+use roadseal_schemes::{Own, OwnKey, Scheme, Signed, Verifier};
 
 /// How many prepared keys a scheme keeps, on all threads together: four crowded roads. A key takes
 /// 32 KiB on BLS12-381, and at most about 200 KiB.
@@ -125,6 +125,20 @@ impl Family for Pairings {
         });
         let verdicts = pairing::verify_batch(&Vec::from_iter(signed));
         verdicts.iter().map(Result::is_ok).collect()
+    }
+}
+
+impl Family for Own {
+    type Key = OwnKey;
+
+    fn prepare(&self, key: &[u8]) -> Option<OwnKey> {
+        Own::prepare(self, key)
+    }
+
+    fn verify(&mut self, batch: &[(&OwnKey, &Check)]) -> Vec<bool> {
+        let items = (batch.iter()).map(|&(key, check)| (key, &*check.message, check.signature));
+        let together = (batch.len() > 1).then(|| self.verify_batch(&Vec::from_iter(items.clone())));
+        (together.flatten()).unwrap_or_else(|| items.map(|item| Own::verify(self, item)).collect())
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use roadseal::research::{Checker, Cost, KeyError, KeyPair, Mathematics, Scheme, SchemeId, Secret};
 use roadseal_pairing::Curve;
-use roadseal_schemes::{Signer, Storage};
+use roadseal_schemes::{Own, Signer, Storage};
 
 use self::checker::{Cached, OneByOne, Pairings};
 use self::scra::{Scra, Signing};
@@ -65,15 +65,18 @@ impl Mathematics for Stateless {
         Cost { warm, cold }
     }
 
-    /// Each is strongly unforgeable, and has one encoding for a signature.
+    /// Each of ours is strongly unforgeable, and has one encoding for a signature. Of a registered
+    /// scheme that is not known.
     fn may_certify(&self) -> bool {
-        true
+        Own::named(self.0.name()).is_none()
     }
 
     fn checker(&self, count: usize) -> Box<dyn Checker> {
-        match roadseal_schemes::pairing_suite(self.0.name()) {
-            Some(suite) => Box::new(Cached::new(Pairings(suite), count)),
-            None => Box::new(Cached::new(OneByOne(plain(self.0)), count)),
+        let name = self.0.name();
+        match (Own::named(name), roadseal_schemes::pairing_suite(name)) {
+            (Some(own), _) => Box::new(Cached::new(own, count)),
+            (_, Some(suite)) => Box::new(Cached::new(Pairings(suite), count)),
+            _ => Box::new(Cached::new(OneByOne(plain(self.0)), count)),
         }
     }
 

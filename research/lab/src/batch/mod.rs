@@ -9,6 +9,7 @@ pub use roadseal_ecdsa::{Backend, Curve};
 use serde::Serialize;
 
 use self::timing::Bench;
+use crate::Intervals;
 
 /// The most signatures in a batch.
 pub const LARGEST_BATCH: usize = 1 << 14;
@@ -51,6 +52,8 @@ pub struct Row {
     /// The share of faults at which this shape of batch is as slow as the windowed method, if the measured
     /// rates lie on both sides of it.
     pub break_even: Option<f64>,
+    /// For each time, from the fastest run to the median run.
+    pub intervals: Intervals,
 }
 
 /// Why batches could not be measured.

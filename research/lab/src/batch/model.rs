@@ -12,7 +12,7 @@ pub const CAPACITY_RATES: [f64; 6] = [0.0, 0.05, 0.1, 0.2, 0.4, 0.6];
 const POINT_ADDITION: f64 = 0.0044;
 const POINT_MULTIPLICATION: f64 = 0.7439;
 /// A hash, an inversion and two products, then the two multiples and their sum.
-const SINGLE: f64 = 0.0099 + 2.0 * POINT_MULTIPLICATION + POINT_ADDITION;
+pub const SINGLE: f64 = 0.0099 + 2.0 * POINT_MULTIPLICATION + POINT_ADDITION;
 /// The same hash and field work, and two products with the coefficient.
 const PREPARATION: f64 = 0.0133;
 /// Adding one prepared signature to another: a point and two scalars.
@@ -38,6 +38,39 @@ pub struct Prediction {
     pub break_even_best: f64,
     /// The largest batch that takes 300 ms on average, at each of [`CAPACITY_RATES`].
     pub capacity: [usize; CAPACITY_RATES.len()],
+}
+
+/// What the paper's model says of a batch of one size, with its one signer and its first primes for coefficients.
+#[derive(Clone, Copy, Debug)]
+pub struct OfSize {
+    /// To hash and invert, to multiply by the coefficients, to add up, and to check the sum.
+    pub phases: [f64; 4],
+    /// The highest share of faults at which the batch pays, if they fall at best, at random and at worst.
+    pub break_even: [f64; 3],
+}
+
+/// The model for a batch of `count`.
+pub fn of_size(count: usize) -> OfSize {
+    let is_prime = |&n: &usize| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
+    let largest = (2..)
+        .filter(is_prime)
+        .nth(count - 1)
+        .expect("primes do not end");
+    let costs = Costs {
+        weighting: 2.0 * f64::from(largest.ilog2() + 1) * POINT_ADDITION,
+        check: 2.0 * POINT_MULTIPLICATION + POINT_ADDITION,
+    };
+    let (checks, size) = (Checks::of(count), count as f64);
+    OfSize {
+        phases: [
+            size * PREPARATION,
+            size * costs.weighting,
+            (size - 1.0) * AGGREGATION,
+            costs.check,
+        ],
+        break_even: [checks.best, checks.mean, checks.worst]
+            .map(|checks| costs.break_even(&checks)),
+    }
 }
 
 /// The paper's own figures, and those for coefficients that are safe and signers that are many.
@@ -82,19 +115,22 @@ struct Checks {
 
 impl Costs {
     fn predict(&self, model: &'static str, checks: &Checks) -> Prediction {
-        let break_even = |checks: &[f64]| {
-            let pays = |&checks: &f64| self.batch(SINGLES, checks) <= SINGLES as f64 * SINGLE;
-            checks.iter().rposition(pays).unwrap_or(0) as f64 / SINGLES as f64
-        };
         let capacity = CAPACITY_RATES.map(|rate| self.capacity(rate));
         Prediction {
             model,
             gain: capacity[0] as f64 / SINGLES as f64,
-            break_even_worst: break_even(&checks.worst),
-            break_even_mean: break_even(&checks.mean),
-            break_even_best: break_even(&checks.best),
+            break_even_worst: self.break_even(&checks.worst),
+            break_even_mean: self.break_even(&checks.mean),
+            break_even_best: self.break_even(&checks.best),
             capacity,
         }
+    }
+
+    /// `checks` has an entry for each number of faults, from none to all.
+    fn break_even(&self, checks: &[f64]) -> f64 {
+        let count = checks.len() - 1;
+        let pays = |&checks: &f64| self.batch(count, checks) <= count as f64 * SINGLE;
+        checks.iter().rposition(pays).unwrap_or(0) as f64 / count as f64
     }
 
     /// Every check but the first is followed by a subtraction.
@@ -176,6 +212,14 @@ mod tests {
         assert_eq!(gains, ["9.81", "3.81", "1.96", "1.32"]);
         assert_eq!(all[0].capacity, [2536, 652, 451, 316, 231, 202]);
         assert_eq!(all[4].capacity, [262, 228, 211, 192, 173, 164]);
+    }
+
+    #[test]
+    fn a_batch_of_199_breaks_even_within_a_point_of_the_published_rates() {
+        let rates = of_size(199).break_even;
+        for (rate, published) in rates.into_iter().zip([91.0, 62.0, 42.0]) {
+            assert!((100.0 * rate - published).abs() < 1.0, "{rate}");
+        }
     }
 
     #[test]

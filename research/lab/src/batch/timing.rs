@@ -8,6 +8,7 @@ use roadseal_ecdsa::{Backend, Curve, Engine, Inline, Method, Outcome};
 use super::workload::{self, Signed};
 use super::{Error, Row, Series};
 use crate::measure::timing::Samples;
+use crate::{Estimate, Intervals};
 
 /// A time is the mean over this many placings of the faults,
 const PLACINGS: usize = 4;
@@ -42,39 +43,40 @@ impl Bench {
             let faults = (fault_rate * batch as f64).round() as usize;
             let [single_us, batch_us, sequential_us, closing_us, peer_us] = self
                 .mean(&good, faults)?
-                .map(|micros| micros / batch as f64);
+                .map(|micros| micros * (batch as f64).recip());
+            let mut intervals = Intervals::default();
             Ok(Row {
                 backend: self.engine.backend().name(),
                 signers,
                 batch,
                 fault_rate,
                 faults,
-                single_us,
-                batch_us,
-                sequential_us,
-                closing_us,
-                libsecp256k1_us: (self.curve == Curve::Secp256k1).then_some(peer_us),
+                single_us: intervals.keep("single_us", single_us),
+                batch_us: intervals.keep("batch_us", batch_us),
+                sequential_us: intervals.keep("sequential_us", sequential_us),
+                closing_us: intervals.keep("closing_us", closing_us),
+                libsecp256k1_us: (self.curve == Curve::Secp256k1)
+                    .then(|| intervals.keep("libsecp256k1_us", peer_us)),
                 break_even: None,
+                intervals,
             })
         };
         series.fault_rates.iter().map(row).collect()
     }
 
-    fn mean(&mut self, good: &[Signed], faults: usize) -> Result<Times, Error> {
+    fn mean(&mut self, good: &[Signed], faults: usize) -> Result<[Estimate; 5], Error> {
         let placings = if faults == 0 { 1 } else { PLACINGS };
-        let mut mean = Times::default();
+        let mut mean = [Estimate::default(); 5];
         for _ in 0..placings {
             let mut valid: Vec<_> = (0..good.len()).map(|i| i >= faults).collect();
             valid.shuffle(&mut self.placings);
             let place =
                 |(signed, &valid): (&Signed, _)| if valid { *signed } else { signed.forged() };
             let signatures: Vec<_> = good.iter().zip(&valid).map(place).collect();
-            let mut best: Times = [f64::INFINITY; _];
-            for _ in 0..RUNS * PLACINGS / placings {
-                let times = self.run(&signatures, &valid)?;
-                best = std::array::from_fn(|i| times[i].min(best[i]));
-            }
-            mean = std::array::from_fn(|i| mean[i] + best[i] / placings as f64);
+            let runs = (0..RUNS * PLACINGS / placings).map(|_| self.run(&signatures, &valid));
+            let runs: Vec<Times> = runs.collect::<Result<_, _>>()?;
+            let best = |way: usize| Estimate::best_of(runs.iter().map(|times| times[way]));
+            mean = std::array::from_fn(|way| mean[way] + best(way) * (placings as f64).recip());
         }
         Ok(mean)
     }

@@ -1,125 +1,152 @@
-//! The packets that reach the receiver, in order. Times are in milliseconds.
-
-use std::ops::Range;
+//! What becomes of each packet on the air, forgeries included. Times are in milliseconds.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Channel;
+use super::capture::Replay;
+use super::vehicles::Vehicles;
+use super::{Channel, Traffic};
 use crate::{BEACON_INTERVAL_MS, Cost};
 
-/// How far an interval may be from 100 ms, as a share. With none, a busy verifier whose time divides
-/// the interval would give each vehicle the same luck for ever.
-const WANDER: f64 = 0.01;
-
-/// How long a packet is on the air in IEEE 802.11p at 6 Mbit/s.
-pub fn airtime_ms(packet_bytes: f64) -> f64 {
-    // The MAC header, LLC and checksum, then the service and tail bits.
-    let bits = 8.0 * (packet_bytes + 38.0) + 22.0;
-    // The preamble and the signal field take 40 µs, and each symbol of 48 bits takes 8.
-    0.040 + 0.008 * (bits / 48.0).ceil()
+/// What a vehicle sends.
+#[derive(Clone, Copy)]
+pub struct Beacon {
+    /// Its place on the road, below the number of vehicles.
+    pub place: usize,
+    /// A pseudonym's number.
+    pub sender: u64,
+    /// Its place in the certificate's cycle. The first beacons of a cycle carry the fragments.
+    pub phase: u32,
+    /// Whether the receiver would act on it. Only verify-on-demand asks.
+    pub is_wanted: bool,
+    /// Whether it is of the time that is counted.
+    pub counts: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Packet {
+    pub beacon: Beacon,
     /// When its signing began.
     pub made: f64,
+    /// When it arrives, or would have.
     pub arrival: f64,
-    /// A vehicle's number, or a higher one that a forger made up.
-    pub sender: u64,
+    pub airtime: f64,
+    pub is_lost: bool,
     pub is_forged: bool,
-    /// Whether it is a vehicle's, and of the time that is counted.
-    pub counts: bool,
 }
 
+/// All packets, in order of arrival.
 pub struct Air {
     channel: Channel,
+    cost: Cost,
     random: ChaCha8Rng,
-    /// How far into each interval each vehicle sends, in ascending order.
-    phases: Vec<f64>,
-    interval: u32,
-    /// When that began, and how long it is.
-    start: f64,
-    length: f64,
-    vehicle: usize,
-    counted: Range<u32>,
-    last_interval: u32,
+    source: Source,
+    /// By place, the last pseudonym that was heard from there.
+    names: Vec<u64>,
     next_forgery: f64,
-    /// When the air is next free.
+    /// When the air is next free, and when the last packet arrived.
     free: f64,
-    airtime: f64,
+    last_arrival: f64,
+    /// Of a packet without a fragment, of one with, and of a forgery.
+    airtimes: [f64; 3],
+    fragments: u32,
     loss: f64,
-    /// What a packet spends off the air.
-    overhead: f64,
+}
+
+enum Source {
+    Vehicles(Vehicles),
+    Replay(Replay),
 }
 
 impl Air {
-    pub fn new(channel: &Channel, cost: &Cost) -> Self {
+    pub fn new(channel: &Channel, traffic: &Traffic, cost: &Cost) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(channel.seed);
-        let phase = |_| random.random::<f64>();
-        let mut phases: Vec<_> = (0..channel.vehicles).map(phase).collect();
-        phases.sort_by(f64::total_cmp);
-        let intervals = |ms: f64| (ms / BEACON_INTERVAL_MS).round() as u32;
-        // Time for the queues to fill, and for the last packet that counts to leave them.
-        let margin = 3 + intervals(2.0 * channel.expiry_ms);
-        let counted = margin..margin + intervals(1e3 * channel.seconds);
+        let mut vehicles = |trace| {
+            Source::Vehicles(Vehicles::new(
+                channel,
+                trace,
+                cost.certificate_every,
+                &mut random,
+            ))
+        };
+        let source = match traffic {
+            Traffic::Crowd => vehicles(None),
+            Traffic::Trace(trace) => vehicles(Some(trace)),
+            Traffic::Capture(capture) => Source::Replay(Replay::new(capture, channel, cost)),
+        };
         let mut air = Self {
             channel: *channel,
+            cost: *cost,
             random,
-            phases,
-            interval: 0,
-            start: 0.0,
-            length: BEACON_INTERVAL_MS,
-            vehicle: 0,
-            last_interval: counted.end + margin,
-            counted,
+            source,
+            names: (0..channel.vehicles.into()).collect(),
             next_forgery: 0.0,
             free: 0.0,
-            airtime: airtime_ms(cost.packet_bytes),
+            last_arrival: 0.0,
+            airtimes: [
+                cost.airtime_ms(u32::MAX),
+                cost.airtime_ms(0),
+                cost.mean_airtime_ms(),
+            ],
+            fragments: cost.fragments().unwrap_or(1),
             loss: if cost.fits_a_frame() {
                 channel.loss()
             } else {
                 1.0
             },
-            overhead: cost.sign_ms + channel.processing_ms,
         };
         air.next_forgery = air.pause();
         air
     }
 
-    /// How many of the packets that are sent count.
-    pub fn counted(&self) -> u64 {
-        self.counted.len() as u64 * self.phases.len() as u64
+    /// The next packet to be sent, with no time on the air yet.
+    fn send(&mut self) -> Option<Packet> {
+        loop {
+            let due = match &self.source {
+                Source::Vehicles(vehicles) => vehicles.due()?,
+                Source::Replay(replay) => replay.due()?,
+            };
+            let (made, is_forged) = (due.min(self.next_forgery), self.next_forgery < due);
+            let beacon = match &mut self.source {
+                _ if is_forged => Some(self.forgery()),
+                Source::Vehicles(vehicles) => vehicles.send(&mut self.random),
+                Source::Replay(replay) => Some(replay.send()),
+            };
+            let Some(beacon) = beacon else { continue };
+            if !is_forged {
+                self.names[beacon.place] = beacon.sender;
+            }
+            let kind = if is_forged {
+                2
+            } else {
+                usize::from(beacon.phase < self.fragments)
+            };
+            return Some(Packet {
+                beacon,
+                made,
+                arrival: made + (self.cost.sign_ms + self.channel.processing_ms),
+                airtime: self.airtimes[kind],
+                is_lost: false,
+                is_forged,
+            });
+        }
     }
 
-    /// The next packet to be sent, with no time on the air yet.
-    fn send(&mut self) -> Packet {
-        let beacon = self.start + self.length * self.phases[self.vehicle];
-        let (made, is_forged) = (beacon.min(self.next_forgery), self.next_forgery < beacon);
-        let mut packet = Packet {
-            made,
-            arrival: made + self.overhead,
-            sender: self.vehicle as u64,
-            is_forged,
-            counts: !is_forged && self.counted.contains(&self.interval),
+    /// A forger chooses every byte, so each forgery claims to be a message that the receiver must act on.
+    fn forgery(&mut self) -> Beacon {
+        self.next_forgery += self.pause();
+        let places = self.names.len() as u64;
+        let sender = match self.channel.impersonate {
+            true => self.names[self.random.random_range(0..places) as usize],
+            false => self.random.random_range(places..u64::MAX),
         };
-        if is_forged {
-            self.next_forgery += self.pause();
-            let vehicles = self.phases.len() as u64;
-            let names = if self.channel.impersonate {
-                0..vehicles
-            } else {
-                vehicles..u64::MAX
-            };
-            packet.sender = self.random.random_range(names);
-        } else if self.vehicle + 1 < self.phases.len() {
-            self.vehicle += 1;
-        } else {
-            (self.interval, self.vehicle) = (self.interval + 1, 0);
-            self.start += self.length;
-            self.length = BEACON_INTERVAL_MS * (1.0 + self.random.random_range(-WANDER..WANDER));
+        Beacon {
+            place: 0,
+            sender,
+            phase: 0,
+            is_wanted: true,
+            counts: false,
         }
-        packet
     }
 
     /// Between forgeries, which are a Poisson process.
@@ -135,20 +162,22 @@ impl Iterator for Air {
     type Item = Packet;
 
     fn next(&mut self) -> Option<Packet> {
-        while self.interval < self.last_interval {
-            let mut packet = self.send();
-            if self.channel.contention {
-                if self.free - packet.arrival > BEACON_INTERVAL_MS {
-                    continue;
-                }
-                packet.arrival = packet.arrival.max(self.free);
+        let mut packet = self.send()?;
+        if self.channel.contention {
+            if self.free - packet.arrival > BEACON_INTERVAL_MS {
+                return Some(Packet {
+                    is_lost: true,
+                    ..packet
+                });
             }
-            packet.arrival += self.airtime;
-            self.free = packet.arrival;
-            if self.random.random::<f64>() >= self.loss {
-                return Some(packet);
-            }
+            packet.arrival = packet.arrival.max(self.free);
         }
-        None
+        self.free = packet.arrival + packet.airtime;
+        // A short packet does not overtake a long one.
+        self.last_arrival =
+            (packet.arrival + self.cost.radio.transit_ms(packet.airtime)).max(self.last_arrival);
+        packet.arrival = self.last_arrival;
+        packet.is_lost = self.random.random::<f64>() < self.loss;
+        Some(packet)
     }
 }

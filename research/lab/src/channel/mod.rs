@@ -4,36 +4,58 @@
 //! Security Protocol Based on Hash Chain Cryptography". The same seed gives the same result.
 
 mod air;
+mod capture;
 mod queues;
-mod tally;
+mod receiver;
+mod vehicles;
 
+use roadseal::generate::Trace;
 use serde::Serialize;
 
-pub use self::air::airtime_ms;
+pub use self::capture::Capture;
 
 use self::air::Air;
-use self::tally::Tally;
+use self::receiver::Receiver;
 use crate::bounds::{OutOfRange, positive, within};
 use crate::measure::SENDERS;
 use crate::{BEACON_INTERVAL_MS, Cost};
 
 /// The most packets in one run, which then takes a minute or so.
 const MOST_PACKETS: f64 = 5e8;
+/// On a road that nobody leaves, strangers are timed in a second run of at most this many seconds, in
+/// which each vehicle stays this long.
+const TRIAL_S: f64 = 10.0;
+
+/// Who sends, and when.
+#[derive(Clone, Debug, Default)]
+pub enum Traffic {
+    /// So many vehicles, all in range.
+    #[default]
+    Crowd,
+    /// The vehicles of a trace that a receiver hears.
+    Trace(Trace),
+    /// The arrivals in a capture.
+    Capture(Capture),
+}
 
 /// The traffic, and the receiver.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Channel {
-    /// How many are in range.
+    /// How many are in range, or on a trace or a capture the most at once.
     pub vehicles: u32,
-    /// For how long packets are counted. Traffic also runs before and after, so the state is steady.
+    /// How long a vehicle of a crowd is in range before another takes its place. `None` is for ever.
+    pub stay_s: Option<f64>,
+    /// How long a vehicle keeps a pseudonym. `None` is for ever.
+    pub pseudonym_s: Option<f64>,
+    /// For how long packets are counted. A crowd also sends before and after, so the state is steady.
     pub seconds: f64,
     /// The share of packets lost. `None` is the paper's: 1% up to 10 vehicles, rising to 5% at 100.
     pub loss: Option<f64>,
     /// Whether senders take turns on the air, and give up a packet when their next is due. Without
     /// it airtime only delays a packet, as in the papers.
     pub contention: bool,
-    /// Forged packets a second. Each costs as much as a good one.
+    /// Forged packets a second. Each costs as much as a good one, or in a new name as a stranger's.
     pub forged_per_second: f64,
     /// Whether they come in the vehicles' names, and not in new ones.
     pub impersonate: bool,
@@ -63,8 +85,18 @@ pub enum Queue {
         /// or its oldest has waited this long.
         fill_ms: f64,
     },
-    /// The scheduler of `roadseal listen`, which here knows every vehicle already.
+    /// The scheduler of `roadseal listen`.
     Listen,
+    /// As `Fifo`, but only the messages that the receiver would act on, and every forgery.
+    #[serde(rename = "on-demand")]
+    OnDemand {
+        /// Without a trace, those of this share of the senders.
+        #[serde(rename = "demand_share")]
+        share: f64,
+        /// On a trace, those of senders this near.
+        #[serde(rename = "demand_range_m")]
+        within_m: f64,
+    },
 }
 
 /// What became of the vehicles' packets. Forged ones are not counted.
@@ -73,20 +105,53 @@ pub enum Queue {
 pub struct Outcome {
     /// By all vehicles.
     pub sent: u64,
-    /// Those that reached the queue.
+    /// Those that reached the receiver.
     pub received: u64,
+    /// Those of them that came before their sender's whole certificate, and were dropped.
+    pub without_certificate: u64,
     /// Those that got their verdict.
     pub verified: u64,
     /// Of those sent.
     pub verified_ratio: f64,
     /// The same in closed form, where there is one.
     pub closed_form_ratio: Option<f64>,
+    /// With verify-on-demand, how many of those sent the receiver would act on.
+    pub demanded: Option<u64>,
+    /// The share of those that is verified.
+    pub demanded_ratio: Option<f64>,
     /// From the start of signing to the verdict. `None` if nothing was verified.
     pub mean_delay_ms: Option<f64>,
     /// The longest such delay.
     pub max_delay_ms: Option<f64>,
+    /// The pseudonyms that were new to the receiver.
+    pub strangers: u64,
+    /// Those that had a message verified before they left.
+    pub strangers_verified: u64,
+    /// For those, from the first beacon that each sent in range to its first verdict.
+    pub mean_first_ms: Option<f64>,
+    /// The time that 95% of them are within.
+    pub p95_first_ms: Option<f64>,
+    /// The longest such time.
+    pub max_first_ms: Option<f64>,
     /// The airtime that all packets need, over the time that there is.
     pub channel_load: f64,
+}
+
+impl Traffic {
+    /// What a reader of the results should know, such as that a capture was cut short.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Capture(capture) => &capture.warnings,
+            _ => &[],
+        }
+    }
+}
+
+impl Outcome {
+    /// The share of the packets sent that the receiver would act on.
+    pub fn demanded_share(&self) -> f64 {
+        (self.demanded).map_or(1.0, |demanded| demanded as f64 / self.sent.max(1) as f64)
+    }
 }
 
 impl Channel {
@@ -94,6 +159,8 @@ impl Channel {
     pub fn new(vehicles: u32) -> Self {
         Self {
             vehicles,
+            stay_s: None,
+            pseudonym_s: None,
             seconds: 60.0,
             loss: None,
             contention: false,
@@ -106,26 +173,68 @@ impl Channel {
         }
     }
 
-    /// Runs the simulation with a scheme of this cost.
+    /// Runs a crowd with a scheme of this cost.
     pub fn simulate(&self, cost: &Cost) -> Result<Outcome, OutOfRange> {
+        self.simulate_on(&Traffic::Crowd, cost)
+    }
+
+    /// Runs this traffic. For a trace or a capture, `vehicles` must be the most that it has at once.
+    pub fn simulate_on(&self, traffic: &Traffic, cost: &Cost) -> Result<Outcome, OutOfRange> {
         self.check()?;
         cost.check()?;
-        let air = Air::new(self, cost);
-        let (sent, mut tally) = (air.counted(), Tally::new(self, cost));
+        let (air, mut receiver) = (
+            Air::new(self, traffic, cost),
+            Receiver::new(self, traffic, cost),
+        );
         match self.queue {
-            Queue::Fifo => {
-                queues::fifo(air, self, cost, (self.largest_turn(cost), 0.0), &mut tally)
+            Queue::Fifo | Queue::OnDemand { .. } => {
+                queues::fifo(air, self, (self.largest_turn(cost), 0.0), &mut receiver)
             }
             Queue::Batches { size, fill_ms } => {
-                queues::fifo(air, self, cost, (size as usize, fill_ms), &mut tally)
+                queues::fifo(air, self, (size as usize, fill_ms), &mut receiver)
             }
-            Queue::Listen => queues::listen(air, self, cost, &mut tally),
+            Queue::Listen => queues::listen(air, self, cost, &mut receiver),
         }
+        let mut outcome = receiver.outcome(self);
+        if let Traffic::Crowd = traffic {
+            outcome.channel_load = self.load(cost);
+            outcome.closed_form_ratio = self.closed_form(cost);
+        }
+        Ok(outcome)
+    }
+
+    /// The same, and with the time to verify a stranger even on a road that has none.
+    pub fn study(&self, traffic: &Traffic, cost: &Cost) -> Result<Outcome, OutOfRange> {
+        let outcome = self.simulate_on(traffic, cost)?;
+        if !(matches!(traffic, Traffic::Crowd) && self.is_static()) {
+            return Ok(outcome);
+        }
+        let trial = Self {
+            seconds: self.seconds.min(TRIAL_S),
+            stay_s: Some(TRIAL_S),
+            ..*self
+        };
+        let Outcome {
+            strangers,
+            strangers_verified,
+            mean_first_ms,
+            p95_first_ms,
+            max_first_ms,
+            ..
+        } = trial.simulate(cost)?;
         Ok(Outcome {
-            closed_form_ratio: self.closed_form(cost),
-            channel_load: self.load(cost),
-            ..tally.outcome(sent)
+            strangers,
+            strangers_verified,
+            mean_first_ms,
+            p95_first_ms,
+            max_first_ms,
+            ..outcome
         })
+    }
+
+    /// Whether the vehicles of a crowd neither leave nor change pseudonyms.
+    pub fn is_static(&self) -> bool {
+        self.stay_s.or(self.pseudonym_s).is_none()
     }
 
     /// The most vehicles whose every beacon the first-in, first-out queue can verify.
@@ -149,6 +258,16 @@ impl Channel {
             "",
         )?;
         within("the duration", self.seconds, [0.1, 86_400.0], " s")?;
+        for (name, seconds) in [
+            ("a stay", self.stay_s),
+            ("a pseudonym's life", self.pseudonym_s),
+        ] {
+            within(name, seconds.unwrap_or(1.0), [0.1, 604_800.0], " s")?;
+        }
+        if let Queue::OnDemand { share, within_m } = self.queue {
+            positive("the share that is demanded", share, 1.0, "")?;
+            positive("the range that is demanded", within_m, 100_000.0, " m")?;
+        }
         within("the loss", self.loss(), [0.0, 1.0], "")?;
         within(
             "the rate of forgeries",
@@ -179,8 +298,10 @@ impl Channel {
     /// In a steady state the verifier takes all that arrives, or as much as it can.
     fn closed_form(&self, cost: &Cost) -> Option<f64> {
         let fills_buffers = self.impersonate && cost.held_per_sender.is_some();
+        let costs_more =
+            cost.batch_verify_ms.is_some() || cost.first_verify_ms.is_some() && !self.impersonate;
         let is_plain =
-            self.forged_per_second == 0.0 || !(fills_buffers || cost.batch_verify_ms.is_some());
+            self.is_static() && (self.forged_per_second == 0.0 || !(fills_buffers || costs_more));
         let on_air = if !cost.fits_a_frame() {
             0.0
         } else if self.contention {
@@ -201,7 +322,7 @@ impl Channel {
     }
 
     fn load(&self, cost: &Cost) -> f64 {
-        self.packets_per_ms() * airtime_ms(cost.packet_bytes)
+        self.packets_per_ms() * cost.mean_airtime_ms()
     }
 
     fn packets_per_ms(&self) -> f64 {

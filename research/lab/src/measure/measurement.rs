@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::timing::Timing;
-use super::{Error, PAYLOAD_BYTES};
+use super::{Class, Error, PAYLOAD_BYTES};
+use crate::Intervals;
+use crate::estimate::keep;
 use crate::operations::{self, Operation};
 
 /// What one scheme costs. Times are medians.
@@ -12,6 +14,15 @@ use crate::operations::{self, Operation};
 pub struct Measurement {
     /// Its name.
     pub scheme: String,
+    /// Where the figures come from.
+    #[serde(default)]
+    pub origin: Origin,
+    /// For a scheme from outside, what its author says that it secures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub secures: Option<Class>,
+    /// For a cost file that counts a pairing curve's operations, that curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priced_on: Option<String>,
     /// What did the work.
     pub device: String,
     /// The processor.
@@ -40,10 +51,20 @@ pub struct Measurement {
     /// The same when the receiver is handed those messages one at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub road_single_us: Option<f64>,
+    /// For a stranger's first frame by itself, with its certificate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub road_first_us: Option<f64>,
+    /// For a scheme whose senders earn tables: as `road_verify_us`, but the mean over a stranger's next
+    /// [`WARM_UP`](super::WARM_UP) messages, with the building of its table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub road_warm_up_us: Option<f64>,
     /// For a scheme with a table, to sign by the scheme that fills the table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_sign_us: Option<f64>,
-    /// To build the table, timed once.
+    /// To verify by that scheme.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_verify_us: Option<f64>,
+    /// To build the table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table_ms: Option<f64>,
     /// To sign, plus one message's share of building the table.
@@ -51,11 +72,17 @@ pub struct Measurement {
     pub total_sign_us: Option<f64>,
     /// How far the samples were apart.
     pub spread_us: Spread,
+    /// The interval of each time.
+    #[serde(default)]
+    pub intervals: Intervals,
     /// A signature alone. For IEEE 1609.2 and the MAC protocols, all that they add to a message.
     pub signature_bytes: usize,
     /// All that is added to a message that carries its certificate, for a scheme that has those.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certified_bytes: Option<usize>,
+    /// A certificate is sent once in this many beacons, if that is not the standard's rate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate_every: Option<u32>,
     /// Its packets, for payloads of several sizes.
     pub packet_bytes: Vec<PacketSize>,
     /// Zero for a scheme with a group key.
@@ -71,6 +98,21 @@ pub struct Measurement {
     /// The operations of its curve, on the first scheme of a run that uses the curve.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub operations: Vec<Operation>,
+}
+
+/// Where a scheme's figures come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// One of roadseal's schemes was measured.
+    #[default]
+    BuiltIn,
+    /// A registered [`Proposal`](roadseal_schemes::Proposal) was measured.
+    Rust,
+    /// A Python class was measured, with the interpreter's time.
+    Python,
+    /// Someone stated them, and nothing ran the scheme.
+    Supplied,
 }
 
 /// The interquartile range of each time, in microseconds.
@@ -118,10 +160,15 @@ pub struct PacketSize {
 }
 
 impl Measurement {
-    /// The pairing curve that its name ends in, if any.
+    /// Its name, unless it is a scheme from outside, whose name says nothing of its kind.
+    pub fn built_in_name(&self) -> Option<&str> {
+        (self.origin == Origin::BuiltIn).then_some(&self.scheme)
+    }
+
+    /// The pairing curve of a built-in scheme, if it has one.
     pub fn curve(&self) -> Option<&'static str> {
-        let mut curves = operations::curves().into_iter();
-        curves.find(|curve| self.scheme.ends_with(curve))
+        let name = self.built_in_name()?;
+        (operations::curves().into_iter()).find(|curve| name.ends_with(curve))
     }
 
     /// The mean size of a packet with the usual payload.
@@ -140,39 +187,71 @@ impl Measurement {
         PAYLOAD_BYTES + self.certified_bytes.unwrap_or(self.signature_bytes)
     }
 
+    /// With the usual payload: the bytes of a packet with no certificate, those that the certificate
+    /// adds, and the beacons in a certificate's cycle.
+    pub fn packet_parts(&self) -> (f64, f64, u32) {
+        let usual = if self.scheme == "1609.2-implicit" {
+            5
+        } else {
+            10
+        };
+        let every = self.certificate_every.unwrap_or(usual);
+        let (mean, longest) = (self.mean_packet_bytes(), self.longest_packet_bytes() as f64);
+        let cycle = f64::from(every);
+        if every < 2 || mean >= longest {
+            // What TESLA sends beside its beacons, its announcement, stands for a certificate.
+            return (longest, ((mean - longest).max(0.0) * cycle).round(), every);
+        }
+        let certificate = ((longest - mean) * cycle / (cycle - 1.0)).round();
+        (longest - certificate, certificate, every)
+    }
+
     /// Its name, with a warning where the name alone would mislead.
-    pub fn label(&self) -> &str {
-        match self.scheme.as_str() {
-            "2flip" => "2flip (stand-in)",
-            name => name,
+    pub fn label(&self) -> String {
+        match (self.origin, &*self.scheme) {
+            (Origin::Supplied, name) => format!("{name} (supplied)"),
+            (Origin::Python, name) => format!("{name} (Python)"),
+            (_, "2flip") => "2flip (stand-in)".into(),
+            (_, name) => name.into(),
         }
     }
 
+    /// Sets the sizes of a scheme that sends no real packet here, from what it adds to each payload.
+    pub(crate) fn set_bytes(&mut self, added: usize, certificate: usize, every: u32) {
+        let mean = added as f64 + certificate as f64 / f64::from(every);
+        let size = |payload| PacketSize {
+            payload,
+            packet: payload as f64 + mean,
+        };
+        self.packet_bytes = crate::PAYLOAD_SIZES.map(size).into();
+        self.certified_bytes = (certificate > 0).then_some(added + certificate);
+        self.certificate_every = (certificate > 0).then_some(every);
+    }
+
     pub(super) fn set_batch(&mut self, batch: Timing, senders: usize) {
-        self.batch_verify_us = Some(batch.median);
+        keep!(self.batch_verify_us = batch);
         self.batch_senders = Some(senders);
         self.spread_us.batch_verify = Some(batch.spread);
     }
 
     pub(super) fn set_road(&mut self, together: Timing, singly: Timing) {
-        self.road_verify_us = Some(together.median);
-        self.road_single_us = Some(singly.median);
+        keep!(self.road_verify_us = together);
+        keep!(self.road_single_us = singly);
         self.spread_us.road_verify = Some(together.spread);
     }
 
     pub(super) fn of(keygen: Timing, sign: Timing, verify: Timing) -> Self {
-        Self {
-            keygen_us: keygen.median,
-            sign_us: sign.median,
-            verify_us: verify.median,
-            spread_us: Spread {
-                keygen: keygen.spread,
-                sign: sign.spread,
-                verify: verify.spread,
-                ..Spread::default()
-            },
-            ..Self::default()
-        }
+        let mut row = Self::default();
+        keep!(row.keygen_us = keygen);
+        keep!(row.sign_us = sign);
+        keep!(row.verify_us = verify);
+        row.spread_us = Spread {
+            keygen: keygen.spread,
+            sign: sign.spread,
+            verify: verify.spread,
+            ..Spread::default()
+        };
+        row
     }
 }
 

@@ -5,14 +5,13 @@ use roadseal::{Input, Verdict, Verifier};
 use roadseal_air::Name;
 
 use super::timing::Samples;
-use super::{Error, Measurement, PAYLOAD_BYTES, PacketSize, SENDERS, require};
+use super::{Error, Measurement, PAYLOAD_BYTES, PacketSize, SENDERS, WARM_UP, require};
 use crate::deployment::Installed;
-use crate::{Deployment, PAYLOAD_SIZES};
+use crate::estimate::keep;
+use crate::{Deployment, Estimate, PAYLOAD_SIZES};
 
 /// pcap's number for the link of generated frames.
 const ETHERNET: u32 = 1;
-/// A sender on one of the standard's curves has its table by then, and the generator its wide one.
-const ROUNDS_FOR_TABLES: usize = 21;
 /// The most rounds that are timed. A slow scheme stops sooner.
 const MOST_ROUNDS: usize = 10;
 /// How many messages are timed one at a time.
@@ -26,12 +25,25 @@ pub fn add_times(row: &mut Measurement, scheme: Deployment, rounds: usize) -> Re
     let mut verifier = builder.receiver(&trust).map_err(Error::standard)?;
     let mut round = || traffic.next_tick().map_err(Error::standard);
 
-    let introductions = match scheme.scheme() {
-        Name::Standard(_) => ROUNDS_FOR_TABLES,
-        _ => 1,
-    };
-    for _ in 0..introductions {
-        verifier.verify_inputs(&inputs(&round()?));
+    let introductions = round()?;
+    if let Name::Protocol(_) = scheme.scheme() {
+        verifier.verify_inputs(&inputs(&introductions));
+    } else {
+        // The earlier strangers leave the verifier as warm as a road would.
+        let (earlier, later) = introductions.split_at(SENDERS - SINGLES);
+        verifier.verify_inputs(&inputs(earlier));
+        let mut firsts = Samples::default();
+        (later.chunks(1)).try_for_each(|frame| time(&mut verifier, frame, &mut firsts))?;
+        keep!(row.road_first_us = firsts.timing());
+    }
+    if let Name::Standard(_) = scheme.scheme() {
+        // A few rounds build the tables, so only the mean of them all says what a sender costs.
+        let rounds = (0..WARM_UP).map(|_| {
+            let mut sample = Samples::default();
+            time(&mut verifier, &round()?, &mut sample).map(|()| sample.timing().median)
+        });
+        let mean = rounds.sum::<Result<f64, _>>()? / f64::from(WARM_UP);
+        keep!(row.road_warm_up_us = Estimate::exact(mean));
     }
     let (mut together, mut singly) = (Samples::default(), Samples::default());
     while together.wants_more(rounds) && together.count() < MOST_ROUNDS {
@@ -73,6 +85,20 @@ pub fn add_sizes(row: &mut Measurement, scheme: Deployment) -> Result<(), Error>
         }
     }
     Ok(())
+}
+
+/// The sizes that a signature scheme would have on the wire, for one that is not sent there.
+pub fn add_sizes_by_rule(row: &mut Measurement) {
+    /// What a CAM under a digest adds beside its signature, and what its certificate adds beside the key.
+    const AROUND: [usize; 2] = [29, 111];
+    // A tag, a length, the format's version and the scheme's number.
+    let tagged = |bytes: usize| match bytes + 2 {
+        content @ ..0x80 => 2 + content,
+        content @ ..0x100 => 3 + content,
+        content => 4 + content,
+    };
+    let (signature, key) = (tagged(row.signature_bytes), tagged(row.public_key_bytes));
+    row.set_bytes(AROUND[0] + signature, AROUND[1] + key, 10);
 }
 
 /// Their lengths, without the network layer. The first packet introduces its sender.
@@ -120,4 +146,28 @@ fn inputs(frames: &[Frame]) -> Vec<Input<'_>> {
     (frames.iter())
         .map(|frame| Input::frame(&frame.bytes, ETHERNET).arrived(frame.time))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rule_gives_the_sizes_of_real_packets() {
+        for (name, signature_bytes, public_key_bytes) in [
+            ("ed25519", 64, 32),
+            ("bls:bn-638", 80, 160),
+            ("ml-dsa-44", 2420, 1312),
+        ] {
+            let mut real = Measurement {
+                signature_bytes,
+                public_key_bytes,
+                ..Measurement::default()
+            };
+            let mut ruled = real.clone();
+            add_sizes(&mut real, Deployment::named(name).unwrap()).unwrap();
+            add_sizes_by_rule(&mut ruled);
+            assert_eq!(ruled.packet_parts(), real.packet_parts(), "{name}");
+        }
+    }
 }

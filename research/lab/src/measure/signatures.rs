@@ -3,13 +3,23 @@
 use roadseal_schemes::{BaseSigner, Scheme, Signed, Storage, Table, Verifier};
 
 use super::timing::{Samples, Timing};
-use super::{BEACONS, Comparison, Error, Measurement, SENDERS, payload, require};
+use super::{BEACONS, Comparison, Depth, Error, Measurement, SENDERS, checks, payload, require};
+use crate::estimate::keep;
+use crate::{Estimate, estimate};
 
 const REFUSED: &str = "a good signature was refused";
-const ACCEPTED: &str = "a changed message was accepted";
 
-/// A batch is timed at least `batches` times.
-pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error> {
+/// What is known of a scheme beforehand.
+#[derive(Clone, Copy, Default)]
+pub struct Kind {
+    /// Whether one key may verify what another signed.
+    pub has_group_key: bool,
+    /// Whether it cannot go on the wire, so that its road is timed here, from bytes and not from frames.
+    pub is_off_the_wire: bool,
+}
+
+/// Checks a scheme, and times it.
+pub fn measure(scheme: &dyn Scheme, kind: Kind, depth: Depth) -> Result<Measurement, Error> {
     let table = scheme.table();
     // A table takes seconds to build, so one sender must do.
     let senders = if table.is_some() { 1 } else { SENDERS };
@@ -24,6 +34,10 @@ pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error
     for key in &keys[..senders] {
         signers.push(loading.time(|| scheme.signer(&key.secret, Storage::Memory))?);
         verifier.add_sender(&key.public)?;
+    }
+
+    for key in &keys[senders..depth.repeats().max(senders)] {
+        loading.time(|| scheme.signer(&key.secret, Storage::Memory))?;
     }
 
     let messages: Vec<_> = (0..BEACONS).map(payload).collect();
@@ -41,7 +55,9 @@ pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error
     };
     let beacons: Vec<_> = (0..BEACONS).map(beacon).collect();
 
-    let batch = time_batch(&mut *verifier, &beacons, batches)?;
+    let other_key = (!kind.has_group_key).then(|| &*keys[1].public);
+    checks::refuses_forgeries(scheme, &keys[0].public, other_key, beacons[0])?;
+    let batch = time_batch(&mut *verifier, &beacons, depth.repeats())?;
     // Without a batch, this is where every signature is checked.
     let at_least = if batch.is_some() { 20 } else { BEACONS };
     let verify = time_singly(&mut *verifier, &beacons, at_least)?;
@@ -49,7 +65,6 @@ pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error
 
     let security = scheme.security();
     let mut measurement = Measurement {
-        first_verify_us: Some(first_verify.median),
         signature_bytes: signatures.iter().map(Vec::len).max().unwrap_or_default(),
         public_key_bytes: keys[0].public.len(),
         security_bits: security.bits,
@@ -57,6 +72,11 @@ pub fn measure(scheme: &dyn Scheme, batches: usize) -> Result<Measurement, Error
         notes: security.warning.into_iter().collect(),
         ..Measurement::of(keygen.timing(), sign.timing(), verify)
     };
+    keep!(measurement.first_verify_us = first_verify);
+    if kind.is_off_the_wire {
+        let round = time_batch(&mut *verifier, &beacons[..SENDERS], depth.rounds())?;
+        measurement.set_road(round.unwrap_or(verify), verify);
+    }
     if let Some(batch) = batch {
         measurement.set_batch(batch, senders);
     }
@@ -71,12 +91,10 @@ fn time_batch(
     beacons: &[Signed],
     at_least: usize,
 ) -> Result<Option<Timing>, Error> {
-    match verifier.verify_batch(&[beacons[0], changed(beacons), beacons[2]]) {
-        Some(verdicts) => require(verdicts == [true, false, true], "a batch hid its fault")?,
-        None => return Ok(None),
+    // Not timed. It fills the caches.
+    if verifier.verify_batch(beacons).is_none() {
+        return Ok(None);
     }
-    // Not timed. It fills the caches, and a slow batch may have only one sample.
-    verifier.verify_batch(beacons);
     let mut samples = Samples::default();
     while samples.wants_more(at_least) {
         let verdicts = samples.time_many(beacons.len(), || verifier.verify_batch(beacons));
@@ -90,7 +108,6 @@ fn time_singly(
     beacons: &[Signed],
     at_least: usize,
 ) -> Result<Timing, Error> {
-    require(!verifier.verify(changed(beacons)), ACCEPTED)?;
     let mut samples = Samples::default();
     while samples.wants_more(at_least) {
         let beacon = beacons[samples.count() % beacons.len()];
@@ -109,77 +126,46 @@ fn time_first(scheme: &dyn Scheme, public: &[u8], beacon: Signed) -> Result<Timi
     Ok(samples.timing())
 }
 
-/// The second beacon, with the first one's message.
-fn changed<'a>(beacons: &[Signed<'a>]) -> Signed<'a> {
-    Signed {
-        message: beacons[0].message,
-        ..beacons[1]
-    }
+/// The plain scheme under a table.
+struct Base {
+    name: String,
+    sign: Timing,
+    verify: Timing,
 }
 
-/// Gives its name too.
-fn time_base(mut base: Box<dyn BaseSigner>) -> Result<(String, Timing), Error> {
-    let mut samples = Samples::default();
-    while samples.count() < 100 {
-        let message = payload(samples.count());
-        let signature = samples.time(|| base.sign(&message))?;
-        require(base.verify(&message, &signature), REFUSED)?;
+fn time_base(mut base: Box<dyn BaseSigner>) -> Result<Base, Error> {
+    let (mut sign, mut verify) = (Samples::default(), Samples::default());
+    while sign.count() < 100 {
+        let message = payload(sign.count());
+        let signature = sign.time(|| base.sign(&message))?;
+        require(verify.time(|| base.verify(&message, &signature)), REFUSED)?;
     }
-    Ok((base.name(), samples.timing()))
+    Ok(Base {
+        name: base.name(),
+        sign: sign.timing(),
+        verify: verify.timing(),
+    })
 }
 
-fn add_table(row: &mut Measurement, table: Table, build: Timing, base: Option<(String, Timing)>) {
-    let total = row.sign_us + build.median / table.budget as f64;
-    row.table_ms = Some(build.median / 1e3);
-    row.total_sign_us = Some(total);
+fn add_table(row: &mut Measurement, table: Table, build: Timing, base: Option<Base>) {
+    let build = Estimate::from(build);
+    let total = estimate!(row.sign_us) + build * (table.budget as f64).recip();
+    keep!(row.table_ms = build * 1e-3);
+    keep!(row.total_sign_us = total);
     row.notes.push(format!(
         "A table of {} entries signs {} messages. Verify and Batch are the best case, one sender \
          whose label hashes are cached. On the road few are.",
         table.entries, table.budget
     ));
-    if let Some((name, base)) = base {
+    if let Some(base) = base {
         let ours = [
             ("sign", row.sign_us),
-            ("sign, with the table's share", total),
+            ("sign, with the table's share", total.value),
         ];
         row.comparisons = ours
-            .map(|ours| Comparison::new(ours, (&name, base.median)))
+            .map(|ours| Comparison::new(ours, (&base.name, base.sign.median)))
             .into();
-        row.base_sign_us = Some(base.median);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    struct Always(bool);
-
-    impl Verifier for Always {
-        fn add_sender(&mut self, _: &[u8]) -> Result<usize, roadseal_schemes::Error> {
-            Ok(0)
-        }
-
-        fn verify(&mut self, _: Signed<'_>) -> bool {
-            self.0
-        }
-
-        fn verify_batch(&mut self, batch: &[Signed<'_>]) -> Option<Vec<bool>> {
-            Some(vec![self.0; batch.len()])
-        }
-    }
-
-    #[test]
-    fn a_verifier_that_accepts_or_refuses_everything_gets_no_time() {
-        let beacons = [Signed {
-            sender: 0,
-            message: b"",
-            signature: b"",
-        }; 3];
-        for (verdict, complaint) in [(true, ACCEPTED), (false, REFUSED)] {
-            let singly = time_singly(&mut Always(verdict), &beacons, 1);
-            assert!(matches!(singly, Err(Error::WrongVerdict(why)) if why == complaint));
-            assert!(time_batch(&mut Always(verdict), &beacons, 1).is_err());
-        }
+        keep!(row.base_sign_us = base.sign);
+        keep!(row.base_verify_us = base.verify);
     }
 }

@@ -12,6 +12,7 @@ use super::timing::{Samples, Timing};
 use super::{
     BEACONS, Error, Measurement, PAYLOAD_BYTES, PacketSize, Protocol, SENDERS, payload, require,
 };
+use crate::estimate::keep;
 
 pub const ALL: [Protocol; 4] = [
     ("1609.2", || known(false)),
@@ -52,7 +53,7 @@ fn known(implicit: bool) -> Result<Measurement, Error> {
         "Through roadseal: CAMs under explicit certificates, from senders that have tables."
     };
     let mut measurement = fleet.measurement(single?, &messages[SENDERS], note)?;
-    measurement.first_verify_us = Some(first.timing().median);
+    keep!(measurement.first_verify_us = first.timing());
     measurement.set_batch(batch?, SENDERS);
     Ok(measurement)
 }
@@ -82,7 +83,7 @@ fn unknown() -> Result<Measurement, Error> {
     let single = single.timing();
     let mut measurement = fleet.measurement(single, &strangers[0], note)?;
     measurement.set_road(road.timing(), single);
-    measurement.first_verify_us = Some(measurement.verify_us);
+    keep!(measurement.first_verify_us = single);
     measurement.set_batch(batch.timing(), BEACONS);
     Ok(measurement)
 }
@@ -104,7 +105,7 @@ fn library() -> Result<Measurement, Error> {
     let single = time_again(&mut accepts, &messages, 1)?;
     let note = "The CAMs of 1609.2, through aws-lc-rs with its keys prepared. It checks signatures, and no other rule.";
     let mut measurement = fleet.measurement(single, &messages[SENDERS], note)?;
-    measurement.first_verify_us = Some(first.timing().median);
+    keep!(measurement.first_verify_us = first.timing());
     measurement.set_road(single, single);
     Ok(measurement)
 }

@@ -3,6 +3,8 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::Estimate;
+
 /// How long to go on sampling, once there are enough samples.
 const SAMPLING_TIME: Duration = Duration::from_millis(150);
 
@@ -15,6 +17,22 @@ pub struct Timing {
     pub median: f64,
     /// The interquartile range.
     pub spread: f64,
+    /// The 95% confidence interval of the median, from the samples' ranks. Up to ten samples give
+    /// their whole range.
+    pub interval: [f64; 2],
+}
+
+impl From<Timing> for Estimate {
+    fn from(
+        Timing {
+            median, interval, ..
+        }: Timing,
+    ) -> Self {
+        Self {
+            value: median,
+            interval,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -55,9 +73,12 @@ impl Samples {
         self.count() < at_least || self.spent < SAMPLING_TIME
     }
 
-    /// The first tenth of the samples, rounded up, only warm the caches. A lone sample counts.
+    /// The first tenth of the samples, rounded up, only warm the caches. Two are always kept.
     pub fn timing(mut self) -> Timing {
-        let warm_up = self.count().div_ceil(10).min(self.count() - 1);
+        let warm_up = self
+            .count()
+            .div_ceil(10)
+            .min(self.count().saturating_sub(2));
         let kept = &mut self.micros[warm_up..];
         kept.sort_by(f64::total_cmp);
         let quantile = |share: f64| {
@@ -65,7 +86,10 @@ impl Samples {
             let (below, above) = (kept[place.floor() as usize], kept[place.ceil() as usize]);
             below + (above - below) * place.fract()
         };
+        let count = kept.len() as f64;
+        let outside = (count / 2.0 - 0.98 * count.sqrt() - 1.0).max(0.0) as usize;
         Timing {
+            interval: [kept[outside], kept[kept.len() - 1 - outside]],
             median: quantile(0.5),
             spread: quantile(0.75) - quantile(0.25),
         }
@@ -88,11 +112,17 @@ mod tests {
     fn the_warm_up_is_dropped_and_an_outlier_moves_nothing() {
         let summary = |micros: &[f64]| {
             let (micros, spent) = (micros.to_vec(), Duration::ZERO);
-            let Timing { median, spread } = Samples { micros, spent }.timing();
+            let Timing { median, spread, .. } = Samples { micros, spent }.timing();
             (median, spread)
         };
         assert_eq!(summary(&[900.0, 4.0, 1.0, 500.0, 2.0, 3.0]), (3.0, 2.0));
         assert_eq!(summary(&[900.0, 1.0, 3.0]), (2.0, 1.0));
         assert_eq!(summary(&[7.0]), (7.0, 0.0));
+    }
+
+    #[test]
+    fn the_interval_of_a_hundred_samples_runs_from_the_40th_to_the_61st() {
+        let (micros, spent) = ((-11..=100).map(f64::from).collect(), Duration::ZERO);
+        assert_eq!(Samples { micros, spent }.timing().interval, [40.0, 61.0]);
     }
 }

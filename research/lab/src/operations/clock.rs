@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use crate::Estimate;
 use crate::measure::timing::Samples;
 
 /// The first round also warms caches and builds tables.
@@ -21,7 +22,7 @@ pub(super) struct Work {
 /// Of one operation.
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
-    pub micros: f64,
+    pub micros: Estimate,
     pub cycles: Option<f64>,
 }
 
@@ -61,27 +62,34 @@ impl Work {
     }
 
     fn cost(&self) -> Cost {
-        let (costs, count) = (self.runs.iter().map(|run| run.fastest), self.count as f64);
+        let share = (self.count as f64).recip();
+        let bests = self
+            .runs
+            .iter()
+            .map(|run| Estimate::best_of(run.micros.iter().copied()));
         Cost {
-            micros: costs.clone().map(|cost| cost.micros / count).sum(),
-            cycles: costs.map(|cost| Some(cost.cycles? / count)).sum(),
+            micros: bests.fold(Estimate::default(), |sum, best| sum + best * share),
+            cycles: self
+                .runs
+                .iter()
+                .map(|run| Some(run.fewest_cycles? * share))
+                .sum(),
         }
     }
 }
 
 struct Run {
     call: Box<dyn Fn()>,
-    fastest: Cost,
+    micros: Vec<f64>,
+    fewest_cycles: Option<f64>,
 }
 
 impl Run {
     fn new(call: impl Fn() + 'static) -> Self {
         Self {
             call: Box::new(call),
-            fastest: Cost {
-                micros: f64::INFINITY,
-                cycles: None,
-            },
+            micros: Vec::new(),
+            fewest_cycles: None,
         }
     }
 
@@ -89,10 +97,13 @@ impl Run {
         let mut sample = Samples::default();
         let rate = sample.time(|| cycles_per_micro(&self.call));
         let micros = sample.timing().median;
-        if micros < self.fastest.micros {
-            let cycles = rate.map(|rate| rate * micros);
-            self.fastest = Cost { micros, cycles };
-        }
+        self.micros.push(micros);
+        let cycles = rate.map(|rate| rate * micros);
+        self.fewest_cycles = self
+            .fewest_cycles
+            .into_iter()
+            .chain(cycles)
+            .reduce(f64::min);
     }
 }
 

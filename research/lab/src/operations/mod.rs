@@ -1,4 +1,4 @@
-//! What the operations on each pairing curve cost, measured on the spot.
+//! What the operations on each pairing curve and on P-256 cost, measured on the spot.
 //!
 //! # Panics
 //!
@@ -6,6 +6,7 @@
 //! made is refused.
 
 mod clock;
+mod p256;
 mod peers;
 mod published;
 mod table;
@@ -15,7 +16,12 @@ use std::time::Duration;
 use roadseal_pairing::Curve;
 use serde::{Deserialize, Serialize};
 
-pub use published::PUBLISHED_ON;
+pub use published::{PUBLISHED_ON, pairing_ms as published_pairing_ms};
+
+use crate::Intervals;
+
+/// The name for the operations of P-256, with the hash and the MAC that go with it.
+pub const P256: &str = "p256";
 
 /// The name of the 159-bit curve of `bls-weil`.
 const WEIL: &str = "weil";
@@ -28,6 +34,9 @@ pub struct Operation {
     pub name: String,
     /// Microseconds on one thread.
     pub micros: f64,
+    /// Their interval, from the fastest run to the median run.
+    #[serde(default)]
+    pub intervals: Intervals,
     /// Cycles of the time-stamp counter, which runs at the processor's nominal frequency. `None`
     /// on processors other than x86-64.
     pub cycles: Option<f64>,
@@ -60,18 +69,22 @@ pub fn curves() -> Vec<&'static str> {
     names.chain([WEIL]).collect()
 }
 
-/// The operations on one of [`curves`]. It takes from one to a few seconds.
+/// The operations on one of [`curves`], or on [`P256`]. It takes up to a few seconds.
 pub fn measure(curve: &str) -> Option<Vec<Operation>> {
     let (curve, mut rows) = match curve {
+        P256 => (None, p256::operations()),
         WEIL => (None, table::weil()),
         name => Curve::from_name(name).map(|curve| (Some(curve), table::operations(curve)))?,
     };
-    let costs = clock::race(&mut rows, Duration::from_millis(800));
+    let budget = Duration::from_millis(if curve.is_some() { 800 } else { 200 });
+    let costs = clock::race(&mut rows, budget);
     let operations = rows.iter().zip(costs).map(|(row, cost)| {
         let published = curve.and_then(|curve| published::find(row.name, curve));
+        let mut intervals = Intervals::default();
         Operation {
             name: row.name.into(),
-            micros: cost.micros,
+            micros: intervals.keep("micros", cost.micros),
+            intervals,
             cycles: cost.cycles,
             published_mcycles: published.map(|(mcycles, _)| mcycles),
             note: published.and_then(|(_, note)| note.map(Into::into)),
@@ -93,10 +106,10 @@ pub fn compare(curve: &str) -> Vec<Comparison> {
         let costs = clock::race(&mut pair, Duration::from_millis(300));
         Comparison {
             name: pair[0].name,
-            micros: costs[0].micros,
+            micros: costs[0].micros.value,
             peer: pair[1].name,
-            peer_micros: costs[1].micros,
-            ratio: costs[0].micros / costs[1].micros,
+            peer_micros: costs[1].micros.value,
+            ratio: costs[0].micros.value / costs[1].micros.value,
         }
     };
     pairs.into_iter().map(compare).collect()

@@ -22,6 +22,11 @@ pub(super) fn find(operation: &str, curve: Curve) -> Option<([f64; 2], Option<&'
     Some((row[column], note))
 }
 
+/// Milliseconds for a pairing on the faster processor.
+pub fn pairing_ms(curve: &str) -> Option<f64> {
+    find("pairing", Curve::from_name(curve)?).map(|([_, mcycles], _)| mcycles / 2.6)
+}
+
 const CURVES: [Curve; 7] = [
     Curve::Bls12_381,
     Curve::Bn382,

@@ -2,81 +2,161 @@
 
 use serde::Serialize;
 
-use crate::braking::{self, Road};
-use crate::channel::{Channel, airtime_ms};
-use crate::measure::Measurement;
-use crate::{BEACON_INTERVAL_MS, Cost, OutOfRange};
+use super::Setting;
+use super::table::{BAD, CATCH, CLOSE};
+use crate::braking;
+use crate::channel::{self, Channel};
+use crate::measure::{Class, Measurement, Origin};
+use crate::{Cost, Estimate, OutOfRange};
 
-/// What one scheme means on the default road and channel.
+/// What one scheme means in a report's setting.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
     /// Its name.
     pub scheme: String,
+    /// Where its figures come from.
+    pub origin: Origin,
+    /// What a message that it accepts is known to be.
+    pub secures: Class,
+    /// The same in words, with its conditions.
+    pub security: String,
+    /// Whether it works on the headline's road.
+    pub verdict: Verdict,
     /// What the models were given.
     pub cost: Cost,
     /// The most vehicles whose every beacon one thread verifies.
     pub verifier_vehicles: u64,
-    /// The most whose beacons fit on the air. It is 0 if a packet is too long for a frame.
+    /// The most whose beacons fit on the air. It is 0 if its packets cannot be sent.
     pub air_vehicles: u64,
     /// The lesser of the two.
     pub largest_density: u64,
     /// The worst case, with batches where the scheme has them.
     pub braking: braking::Outcome,
-    /// What a message that it accepts is known to be.
-    pub security: String,
+    /// The two models on the headline's road.
+    pub headline: Headline,
+}
+
+/// The two models on the headline's road.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Headline {
+    /// Each of the two cars verifies a beacon from each neighbour.
+    pub braking: braking::Outcome,
+    /// Senders take turns on the air.
+    pub channel: channel::Outcome,
+}
+
+/// The first of these that holds. It says nothing of security.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Its packets fit no frame, even in fragments.
+    TooLong,
+    /// The air has no room for its packets.
+    AirFull,
+    /// The cars collide at both ends of its interval.
+    Crash,
+    /// The verifier falls behind at both ends.
+    Overloaded,
+    /// One of those happens at the slow end only.
+    Marginal,
+    /// None happens.
+    InTime,
 }
 
 impl Answer {
-    pub(super) fn new(measured: &Measurement) -> Result<Self, OutOfRange> {
-        let cost = Cost::from(measured);
-        let verifier_vehicles = Channel::new(1).verifier_capacity(&cost) as u64;
-        let air_vehicles = match cost.fits_a_frame() {
-            true => (BEACON_INTERVAL_MS / airtime_ms(cost.packet_bytes)) as u64,
-            false => 0,
+    pub(super) fn new(measured: &Measurement, setting: &Setting) -> Result<Self, OutOfRange> {
+        let cost = setting.link.carry(measured);
+        let (verifier_vehicles, air_vehicles) = (
+            Channel::new(1).verifier_capacity(&cost) as u64,
+            cost.air_capacity(),
+        );
+        let channel = setting.channel.study(&setting.traffic, &cost)?;
+        let braking = setting
+            .headline_road(channel.demanded_share())
+            .outcome(&cost)?;
+        let verdict = match () {
+            () if !cost.fits_a_frame() => Verdict::TooLong,
+            () if air_vehicles < setting.channel.vehicles.into() => Verdict::AirFull,
+            () if braking.ending.crash && !braking.crash_is_marginal => Verdict::Crash,
+            () if braking.overloaded && !braking.overload_is_marginal => Verdict::Overloaded,
+            () if braking.crash_is_marginal || braking.overload_is_marginal => Verdict::Marginal,
+            () => Verdict::InTime,
         };
         Ok(Self {
             scheme: measured.scheme.clone(),
+            origin: measured.origin,
+            secures: measured.class(),
+            security: measured.security(),
+            verdict,
             cost,
             verifier_vehicles,
             air_vehicles,
             largest_density: verifier_vehicles.min(air_vehicles),
-            braking: Road::default().outcome(&cost)?,
-            security: security(measured),
+            braking: setting.road.outcome(&cost)?,
+            headline: Headline { braking, channel },
         })
     }
-}
 
-fn security(measured: &Measurement) -> String {
-    let level = measured
-        .security_bits
-        .map_or("no level claimed".into(), |bits| format!("{bits} bits"));
-    match measured.scheme.as_str() {
-        "hash-chain" => {
-            format!("Group key: any member can forge any sender. {level} against outsiders")
+    /// Microseconds for each message, by the faster way.
+    pub(super) fn time(&self) -> Estimate {
+        self.cost.batched().unwrap_or(self.cost.single()) * 1e3
+    }
+
+    /// The bytes that it adds to a beacon, on average.
+    pub(super) fn added_bytes(&self, setting: &Setting) -> f64 {
+        (self.cost.packet_bytes - f64::from(setting.link.payload_bytes)).max(0.0)
+    }
+
+    /// Its verdict in a few words.
+    pub(super) fn verdict_words(&self) -> &'static str {
+        match self.verdict {
+            Verdict::TooLong => "too long to send",
+            Verdict::AirFull => "no room on the air",
+            Verdict::Crash => "too slow: crash",
+            Verdict::Overloaded => "cannot keep up",
+            Verdict::Marginal => "marginal",
+            Verdict::InTime => "in time",
         }
-        "2flip" => {
-            "Group key: any member can forge any sender. A stand-in, with no level claimed".into()
+    }
+
+    /// The same for a table.
+    pub(super) fn verdict_cell(&self) -> String {
+        self.cell(
+            self.verdict == Verdict::InTime,
+            self.verdict == Verdict::Marginal,
+            self.verdict_words(),
+        )
+    }
+
+    /// The worst case, for a table.
+    pub(super) fn braking_cell(&self) -> String {
+        let braking::Outcome {
+            ending,
+            crash_is_marginal,
+            ..
+        } = &self.braking;
+        self.cell(
+            !ending.crash,
+            *crash_is_marginal,
+            &super::papers::ending(ending),
+        )
+    }
+
+    /// Only a scheme that cannot be forged gets a tick.
+    fn cell(&self, is_good: bool, is_marginal: bool, words: &str) -> String {
+        let flaw = if self.secures == Class::GroupKey {
+            "forgeable"
+        } else {
+            "weak"
+        };
+        match (is_marginal, is_good, self.secures.is_forgeable()) {
+            (true, _, true) => format!("{CLOSE} marginal, and {flaw}"),
+            (true, _, false) => format!("{CLOSE} marginal"),
+            (_, false, _) => format!("{BAD} {words}"),
+            (_, _, true) => format!("{CATCH} {flaw}; {words}"),
+            _ => format!("✓ {words}"),
         }
-        "tesla" => format!("Proves the sender, 100 ms late, if clocks agree. {level}"),
-        "tesla-mac" => format!(
-            "Proves the sender, 100 ms late, if clocks agree. No evidence for others. {level}"
-        ),
-        "ecdsa:secp256k1" => format!("Signs files only, and was not timed on a road. {level}"),
-        "ml-dsa-44" | "ml-dsa-65" => format!("Post-quantum signature, {level}"),
-        "fn-dsa-512" => format!("Provisional post-quantum signature, {level}"),
-        name if name.starts_with("scra-ntru") => "Experimental signature, with no proof".into(),
-        name if name.starts_with("scra-pass") => "None claimed: for benchmarks only".into(),
-        name if name.starts_with("scra") => {
-            format!("Signature, {level} while a table keeps to its budget. Unreviewed")
-        }
-        name if name.starts_with("1609.2") => format!("Certified signature, {level}"),
-        _ if measured.security_bits.is_none_or(|bits| bits < 112) => {
-            format!("Too weak for use: {level}")
-        }
-        _ if !measured.constant_time => {
-            format!("Signature, {level}. Signing time can leak the key")
-        }
-        _ => format!("Signature, {level}"),
     }
 }

@@ -1,47 +1,130 @@
 //! `index.html`. It has no script, and loads nothing.
 
-use super::Answer;
+use super::advice::Advice;
 use super::figures::Section;
-use super::html::{BAD, Table, escaped};
-use super::papers::{Paper, ending};
-use crate::measure::{BEACONS, Measurement, PAYLOAD_BYTES, SENDERS};
-use crate::number::whole;
+use super::overview::letter;
+use super::papers::Paper;
+use super::study::Study;
+use super::svg::Plot;
+use super::table::{Table, escaped};
 use crate::results::Results;
-use crate::{Cost, figure};
 
 /// The tag by which a page is known to be a report, and so may be replaced.
 pub const GENERATOR: &str = r#"<meta name="generator" content="roadseal lab report">"#;
 
-const TITLE: &str = "Which scheme is fast enough?";
+type Files = [(String, String)];
 
-pub fn write(
-    results: &Results,
-    answers: &[Answer],
-    sections: &[Section],
-    papers: &[Paper],
-    files: &[(String, String)],
-) -> String {
-    let mut parts = vec![("answer", "The answer", answer(results, answers))];
+/// What a whole report shows.
+pub struct Contents {
+    pub advice: Advice,
+    pub headline: Plot,
+    pub schemes: Table,
+    /// If there are several.
+    pub machines: Option<(Plot, Table)>,
+    pub sections: Vec<Section>,
+    pub papers: Vec<Paper>,
+}
+
+impl Contents {
+    pub fn plots(&self) -> impl Iterator<Item = &Plot> {
+        let others = self.sections.iter().flat_map(|section| &section.plots);
+        others
+            .chain([&self.headline])
+            .chain(self.machines.iter().map(|(plot, _)| plot))
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        let others = self.papers.iter().flat_map(|paper| &paper.tables);
+        others
+            .chain([&self.schemes])
+            .chain(self.machines.iter().map(|(_, table)| table))
+    }
+}
+
+pub fn report(studies: &[Study], contents: &Contents, files: &Files) -> String {
+    let study = &studies[0];
+    let mut parts = vec![("answer", "Every scheme", table(&contents.schemes, false))];
+    if let Some((plot, numbers)) = &contents.machines {
+        let item = |(place, study): (usize, &Study)| {
+            format!(
+                "<p><strong>{}:</strong> {}.</p>\n",
+                letter(place),
+                escaped(&study.results.machine.dated())
+            ) + &if place > 0 {
+                warnings(study.results)
+            } else {
+                String::new()
+            }
+        };
+        let list = String::from_iter(studies.iter().enumerate().map(item));
+        let html = format!(
+            "{list}<div class=\"plots\">\n{}</div>\n{}",
+            figure(plot),
+            table(numbers, true)
+        );
+        parts.push(("machines", "Machines side by side", html));
+    }
     parts.extend(
-        sections
+        contents
+            .sections
             .iter()
-            .map(|section| (section.id, section.title, plots(section))),
+            .map(|it| (it.id, it.title, plots(it))),
     );
+    let paper = |paper: &Paper| {
+        let drawn = contents
+            .plots()
+            .filter(|plot| paper.plots.contains(&plot.id));
+        let links = Vec::from_iter(
+            drawn.map(|plot| format!("<a href=\"#plot-{}\">{}</a>", plot.id, escaped(plot.title))),
+        );
+        let links = (!links.is_empty()).then(|| {
+            format!(
+                "<p class=\"small\">Its figures: {}.</p>\n",
+                links.join("; ")
+            )
+        });
+        format!(
+            "<h3>{}</h3>\n{}{}{}",
+            paper.topic,
+            citation(paper),
+            links.unwrap_or_default(),
+            findings(paper)
+        )
+    };
     parts.push((
         "papers",
         "Beside the papers",
-        papers.iter().map(paper).collect(),
+        contents.papers.iter().map(paper).collect(),
     ));
-    parts.push(("data", "The data", data(files)));
+    parts.push(("data", "The data", data(files, "lab report")));
+    page(
+        "Which scheme is fast enough?",
+        study.results,
+        &opening(study, contents),
+        parts,
+    )
+}
 
+pub fn reproduction(results: &Results, paper: &Paper, figures: &Section, files: &Files) -> String {
+    let parts = vec![
+        (figures.id, figures.title, plots(figures)),
+        ("papers", "Tables", findings(paper)),
+        ("data", "The data", data(files, "lab reproduce PAPER")),
+    ];
+    page(paper.topic, results, &citation(paper), parts)
+}
+
+/// Each part has an id, a title and its HTML.
+fn page(title: &str, results: &Results, opening: &str, parts: Vec<(&str, &str, String)>) -> String {
     let (mut links, mut body) = (String::new(), String::new());
     for (id, title, html) in parts {
         links += &format!("<a href=\"#{id}\">{title}</a>\n");
         body += &format!("<section id=\"{id}\">\n<h2>{title}</h2>\n{html}</section>\n");
     }
-    let (style, machine) = (
+    let (style, machine, warnings) = (
         include_str!("page.css"),
-        escaped(&results.machine.to_string()),
+        escaped(&results.machine.dated()),
+        warnings(results),
     );
     format!(
         r#"<!DOCTYPE html>
@@ -51,14 +134,14 @@ pub fn write(
 {GENERATOR}
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>{TITLE}</title>
+<title>{title}</title>
 <style>
 {style}</style>
 </head>
 <body>
-<h1>{TITLE}</h1>
-<p>Measured on one thread of {machine}.</p>
-<nav>
+<h1>{title}</h1>
+<p class="small">Measured on one thread of {machine}.</p>
+{warnings}{opening}<nav>
 {links}</nav>
 {body}</body>
 </html>
@@ -66,122 +149,103 @@ pub fn write(
     )
 }
 
-fn answer(results: &Results, answers: &[Answer]) -> String {
-    let count = |holds: fn(&Answer) -> bool| answers.iter().filter(|answer| holds(answer)).count();
-    let lead = format!(
-        "<p>Of the {} measured here, <strong>{} stop the car in time</strong>, and <strong>{} verify fast \
-         enough</strong> for the {SENDERS} neighbours of a crowded highway. The air has room for at most {} \
-         vehicles with packets of this size, so a fast scheme's limit is its bytes.</p>\n",
-        answers.len(),
-        count(|answer| !answer.braking.ending.crash),
-        count(|answer| !answer.braking.overloaded),
-        answers
-            .iter()
-            .map(|answer| answer.air_vehicles)
-            .fold(0, u64::max),
-    );
-    let headings = [
-        "Scheme",
-        "<Braking",
-        "Largest density: verifier",
-        "Largest density: air",
-        "Bytes added",
-        "Sign, µs",
-        "Verify singly, µs",
-        "Verify together, µs",
-        "<What it really gives",
-    ];
-    let rows = results.schemes.iter().zip(answers).map(row).collect();
-    let key = format!(
-        "<p class=\"small\">Times to verify are from a frame to its verdict, among {SENDERS} known senders, with \
-         their beacons handed over singly or {SENDERS} together. Braking: two cars at 30 m/s, 30 m apart, with \
-         {BEACONS} messages to verify before the second driver is warned, one from each neighbour at each car. A crash \
-         has its closing speed. Density: vehicles in range, each sending {PAYLOAD_BYTES} bytes ten times a second, that \
-         one thread can verify, and that 6 Mbit/s can carry in frames of up to {} bytes. Bytes are the mean over a second \
-         of real packets, with the sender's id, the time and certificates. 1609.2 is the standard on P-256, \
-         1609.2-unknown has a new sender for each message, and 1609.2-library is aws-lc in place of roadseal.</p>\n",
-        whole(Cost::DEFAULT_FRAME_BYTES.into()),
-    );
-    let dated = match results.lack_a_road() {
-        true => format!("<p><strong>{}</strong></p>\n", Results::NO_ROAD),
-        false => String::new(),
-    };
-    dated + &lead + &Table::new(&headings, rows).to_html() + &key
+fn warnings(results: &Results) -> String {
+    results.warnings().map(|words| warning(&words)).collect()
 }
 
-fn row((measured, answer): (&Measurement, &Answer)) -> Vec<String> {
-    let braking = &answer.braking.ending;
-    vec![
-        measured.label().into(),
-        format!(
-            "{} {}",
-            if braking.crash { BAD } else { "✓" },
-            ending(braking)
-        ),
-        whole(answer.verifier_vehicles as f64),
-        whole(answer.air_vehicles as f64),
-        whole((answer.cost.packet_bytes - PAYLOAD_BYTES as f64).max(0.0)),
-        figure(measured.sign_us),
-        figure(
-            measured
-                .road_single_us
-                .unwrap_or(1e3 * answer.cost.verify_ms),
-        ),
-        measured.road_verify_us.map_or("–".into(), figure),
-        answer.security.clone(),
-    ]
+fn warning(words: &str) -> String {
+    format!("<p class=\"warning\">{}</p>\n", escaped(words))
+}
+
+fn opening(
+    study: &Study,
+    Contents {
+        advice, headline, ..
+    }: &Contents,
+) -> String {
+    let (road, load) = (
+        escaped(&study.setting.words()),
+        100.0 * study.setting.standard_load(),
+    );
+    let crowded = (load > 100.0)
+        .then(|| warning("This road does not fit on the air, even in the standard's packets."));
+    let [recommendation, reason] =
+        [&advice.recommendation, &advice.reason].map(|text| escaped(text));
+    format!(
+        "<div id=\"opening\">\n<div>\n<p class=\"advice\"><strong>{recommendation}</strong> {reason}</p>\n\
+         <p>The road has {road}. The standard's packets would fill {load:.0}% of the channel.</p>\n{}{}</div>\n{}</div>\n",
+        crowded.unwrap_or_default(),
+        list(&advice.remarks),
+        figure(headline),
+    )
+}
+
+fn list(items: &[impl AsRef<str>]) -> String {
+    let items = items
+        .iter()
+        .map(|text| format!("<li>{}</li>\n", escaped(text.as_ref())));
+    format!("<ul>\n{}</ul>\n", String::from_iter(items))
+}
+
+/// With its words before it, or after it in small type.
+fn table(table: &Table, is_led: bool) -> String {
+    let words = format!(
+        "{} <a href=\"{}\">LaTeX</a>",
+        escaped(&table.lead),
+        table.file_name()
+    );
+    match is_led {
+        true => format!("<p>{words}</p>\n{}", table.to_html()),
+        false => format!("{}<p class=\"small\">{words}</p>\n", table.to_html()),
+    }
+}
+
+fn figure(plot: &Plot) -> String {
+    let (id, svg, caption) = (plot.id, plot.to_svg(), escaped(&plot.caption));
+    format!(
+        "<figure id=\"plot-{id}\">\n{svg}<figcaption>{caption} <a href=\"{id}.svg\">SVG</a> \
+         <a href=\"{id}.csv\">CSV</a></figcaption>\n</figure>\n"
+    )
 }
 
 fn plots(section: &Section) -> String {
-    let mut html = "<div class=\"plots\">\n".to_owned();
-    for plot in &section.plots {
-        let (id, svg, caption) = (plot.id, plot.to_svg(), escaped(&plot.caption));
-        html += &format!(
-            "<figure id=\"plot-{id}\">\n{svg}<figcaption>{caption} <a href=\"{id}.svg\">SVG</a> \
-             <a href=\"{id}.csv\">CSV</a></figcaption>\n</figure>\n"
-        );
-    }
-    html += "</div>\n";
+    let mut html = format!(
+        "<div class=\"plots\">\n{}</div>\n",
+        String::from_iter(section.plots.iter().map(figure))
+    );
     if !section.missing.is_empty() {
-        let missing = section.missing.join("; ");
+        let missing = Vec::from_iter(section.missing.iter().map(|plot| plot.title)).join("; ");
         html +=
             &format!("<p class=\"small\">Not drawn, for want of measurements: {missing}.</p>\n");
     }
     html
 }
 
-fn paper(paper: &Paper) -> String {
-    let Paper {
-        topic,
-        authors,
-        title,
-        ..
-    } = paper;
-    let mut html =
-        format!("<h3>{topic}</h3>\n<p class=\"small\">{authors}, <cite>{title}</cite></p>\n");
-    for (lead, table) in &paper.tables {
-        html += &format!("<p>{}</p>\n{}", escaped(lead), table.to_html());
-    }
-    html += "<p>Where they disagree, and why:</p>\n<ul>\n";
-    html.extend(
-        paper
-            .differences
-            .iter()
-            .map(|text| format!("<li>{}</li>\n", escaped(text))),
-    );
-    html + "</ul>\n"
+fn citation(Paper { authors, title, .. }: &Paper) -> String {
+    format!("<p class=\"small\">{authors}, <cite>{title}</cite></p>\n")
 }
 
-fn data(files: &[(String, String)]) -> String {
-    let names = files
-        .iter()
-        .map(|(name, _)| name)
-        .filter(|name| !name.ends_with(".svg"));
-    let links: String = names
-        .map(|name| format!("<a href=\"{name}\">{name}</a>\n"))
-        .collect();
+fn findings(paper: &Paper) -> String {
+    let tables = String::from_iter(paper.tables.iter().map(|it| table(it, true)));
     format!(
-        "<p class=\"files\">\n{links}</p>\n<p class=\"small\">To make this page again on any machine: \
-         <code>roadseal lab report --load measurements.json --out DIR</code></p>\n"
+        "{tables}<p>Where they disagree, and why:</p>\n{}",
+        list(paper.differences)
+    )
+}
+
+fn data(files: &Files, command: &str) -> String {
+    let names = || files.iter().map(|(name, _)| name);
+    let links = names()
+        .filter(|name| !name.ends_with(".svg"))
+        .map(|name| format!("<a href=\"{name}\">{name}</a>\n"));
+    let loads = names()
+        .filter(|name| name.starts_with("measurements"))
+        .map(|name| format!(" --load {name}"));
+    format!(
+        "<p class=\"files\">\n{}</p>\n<p class=\"small\">A time is a median, and ± or a bar gives its interval: the 95% interval of \
+         its samples, widened by as much as the machine's speed drifted during the run. To make this page again on any machine, run \
+         <code>roadseal {command}{} --out DIR</code> with the same options.</p>\n",
+        String::from_iter(links),
+        String::from_iter(loads),
     )
 }

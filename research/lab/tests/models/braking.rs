@@ -139,3 +139,24 @@ fn on_any_road_the_crash_is_where_small_steps_find_it() {
     }
     assert_eq!(kinds.len(), 5, "no crash, and each car braking or not");
 }
+
+#[test]
+fn a_verdict_is_marginal_while_its_limit_is_within_the_interval() {
+    // The limits are 0.383 ms for the cars, and 0.450 ms for the queue.
+    let marginal = |verify_ms| {
+        let mut cost = Cost::given(verify_ms);
+        cost.verify_noise = [0.9, 1.1];
+        let outcome = Road::default().outcome(&cost).unwrap();
+        (outcome.crash_is_marginal, outcome.overload_is_marginal)
+    };
+    assert_eq!(
+        [0.34, 0.35, 0.42, 0.43, 0.51].map(marginal),
+        [
+            (false, false),
+            (true, false),
+            (true, true),
+            (false, true),
+            (false, false)
+        ]
+    );
+}

@@ -1,9 +1,9 @@
-use roadseal_lab::Cost;
-use roadseal_lab::channel::{Channel, Outcome, Queue, airtime_ms};
+use roadseal_lab::channel::{Channel, Outcome, Queue};
+use roadseal_lab::{Cost, Radio};
 
 use crate::assert_near;
 
-fn run(vehicles: u32, cost: Cost, change: impl FnOnce(&mut Channel)) -> Outcome {
+pub fn run(vehicles: u32, cost: Cost, change: impl FnOnce(&mut Channel)) -> Outcome {
     let mut channel = Channel::new(vehicles);
     channel.seconds = 3000.0 / f64::from(vehicles);
     change(&mut channel);
@@ -48,6 +48,7 @@ fn a_lone_vehicles_delay_is_two_milliseconds_and_the_cryptography() {
     let mut cost = Cost::given(28.5);
     cost.sign_ms = 29.3;
     assert_near(run(1, cost, |_| {}).mean_delay_ms.unwrap(), 59.8, 0.01);
+    let airtime_ms = |bytes| Radio::Dsrc.airtime_ms(bytes, 2304);
     assert_near(airtime_ms(1000.0) - airtime_ms(250.0), 1.0, 1e-9);
 }
 

@@ -2,6 +2,8 @@
 
 mod braking;
 mod channel;
+mod strangers;
+mod trace;
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64, tolerance: f64) {

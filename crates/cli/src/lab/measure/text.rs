@@ -1,31 +1,30 @@
 //! The measurements as tables.
 
-use roadseal_lab::Cost;
-use roadseal_lab::measure::{BEACONS, Measurement, PAYLOAD_BYTES, SENDERS};
-use roadseal_lab::operations::{Operation, PUBLISHED_ON};
+use roadseal_lab::measure::{BEACONS, Measurement, Origin, PAYLOAD_BYTES, SENDERS};
+use roadseal_lab::operations::{self, Operation, P256, PUBLISHED_ON};
 use roadseal_lab::results::Results;
+use roadseal_lab::{Cost, Estimate, estimate};
 
 use super::columns::{figure, table, wrapped};
 use crate::text::grouped;
 
 pub fn report(results: &Results) -> String {
-    let machine = wrapped(&format!("Measured on {}.", results.machine));
-    let parts = [costs, road, packets, tables, comparisons, notes, operations];
+    let machine = wrapped(&format!("Measured on {}.", results.machine.dated()));
+    let parts = [costs, road, packets, tables, comparisons, notes];
     let sections = parts.iter().filter_map(|part| part(&results.schemes));
+    let sections = sections.chain(operations(results));
     sections.fold(machine, |text, section| text + "\n" + &section)
 }
 
 fn costs(measurements: &[Measurement]) -> Option<String> {
     let row = |m: &Measurement| {
-        let spread = m.spread_us;
-        let batch = m.batch_verify_us.zip(spread.batch_verify);
         [
-            m.label().into(),
-            time(m.keygen_us, spread.keygen),
-            time(m.sign_us, spread.sign),
-            time(m.verify_us, spread.verify),
-            batch.map_or("-".into(), |(median, spread)| time(median, spread)),
-            optional(m.first_verify_us),
+            m.label(),
+            time(Some(estimate!(m.keygen_us)).filter(|it| it.value > 0.0)),
+            time(Some(estimate!(m.sign_us))),
+            time(Some(estimate!(m.verify_us))),
+            time(estimate!(m.batch_verify_us?)),
+            time(estimate!(m.first_verify_us?)),
             grouped(m.signature_bytes as u64),
             grouped(m.public_key_bytes as u64),
             m.security_bits.map_or("-".into(), |bits| bits.to_string()),
@@ -33,8 +32,8 @@ fn costs(measurements: &[Measurement]) -> Option<String> {
         ]
     };
     let legend = wrapped(&format!(
-        "Microseconds on one thread, for messages of {PAYLOAD_BYTES} bytes: the median, and half the \
-         interquartile range. Batch is for each of {BEACONS} messages from {SENDERS} known senders. First \
+        "Microseconds on one thread, for messages of {PAYLOAD_BYTES} bytes: the median, and how far \
+         its interval reaches. Batch is for each of {BEACONS} messages from {SENDERS} known senders. First \
          is a new sender's first message. Adds and Key are bytes, Bits is the security level, and CT is \
          whether signing is constant time."
     ));
@@ -56,16 +55,14 @@ fn costs(measurements: &[Measurement]) -> Option<String> {
 fn road(measurements: &[Measurement]) -> Option<String> {
     let row = |m: &Measurement| {
         Some([
-            m.label().into(),
-            time(m.road_verify_us?, m.spread_us.road_verify?),
-            optional(m.road_single_us),
+            m.label(),
+            estimate!(m.road_verify_us?)?.to_string(),
+            time(estimate!(m.road_single_us?)),
+            time(estimate!(m.road_first_us?)),
             grouped(m.longest_packet_bytes() as u64),
-            if Cost::from(m).fits_a_frame() {
-                "yes"
-            } else {
-                "no"
-            }
-            .into(),
+            Cost::from(m)
+                .fragments()
+                .map_or("too long".into(), |count| count.max(1).to_string()),
         ])
     };
     let legend = wrapped(&format!(
@@ -76,8 +73,9 @@ fn road(measurements: &[Measurement]) -> Option<String> {
         "<Scheme",
         "Together",
         "Singly",
+        "A stranger",
         "Longest packet",
-        "Fits a radio frame",
+        "In DSRC frames",
     ];
     Some(legend + "\n" + &section(headings, measurements.iter().filter_map(row))?)
 }
@@ -87,7 +85,7 @@ fn packets(measurements: &[Measurement]) -> Option<String> {
         let size = |payload| m.packet_bytes.iter().find(|size| size.payload == payload);
         let [a, b, c, d, e] = [100, 200, 300, 400, 500]
             .map(|payload| optional(size(payload).map(|size| size.packet)));
-        [m.label().into(), a, b, c, d, e, m.backend.clone()]
+        [m.label(), a, b, c, d, e, m.backend.clone()]
     };
     let legend = "Bytes in a packet by its payload, on average over a second and with the sender's id, the time\n  and certificates; and what did the arithmetic.\n\n";
     let headings = ["<Scheme", "100", "200", "300", "400", "500", "<Back end"];
@@ -96,14 +94,12 @@ fn packets(measurements: &[Measurement]) -> Option<String> {
 
 fn tables(measurements: &[Measurement]) -> Option<String> {
     let row = |m: &Measurement| {
-        let times = [m.table_ms?, m.sign_us, m.total_sign_us?].map(figure);
-        let [build, sign, total] = times;
         Some([
-            m.label().into(),
-            build,
-            sign,
-            total,
-            optional(m.base_sign_us),
+            m.label(),
+            estimate!(m.table_ms?)?.to_string(),
+            estimate!(m.sign_us).to_string(),
+            time(estimate!(m.total_sign_us?)),
+            time(estimate!(m.base_sign_us?)),
         ])
     };
     let headings = [
@@ -124,7 +120,7 @@ fn comparisons(measurements: &[Measurement]) -> Option<String> {
                 _ => figure(c.ratio),
             };
             [
-                m.label().into(),
+                m.label(),
                 c.name.clone(),
                 figure(c.micros),
                 c.peer.clone(),
@@ -155,24 +151,33 @@ fn notes(measurements: &[Measurement]) -> Option<String> {
     (!notes.is_empty()).then(|| notes.iter().map(paragraph).collect())
 }
 
-fn operations(measurements: &[Measurement]) -> Option<String> {
+fn operations(results: &Results) -> Option<String> {
     let row = |operation: &Operation| {
         let published = |cpu: usize| optional(operation.published_mcycles.map(|both| both[cpu]));
         [
             operation.name.clone(),
-            figure(operation.micros),
+            estimate!(operation.micros).to_string(),
             optional(operation.cycles.map(|cycles| cycles / 1e6)),
             published(0),
             published(1),
             operation.note.clone().unwrap_or_default(),
         ]
     };
-    let curve = |m: &Measurement| {
-        let title = format!("<Operation on {}", m.curve()?);
+    let curve = |curve| {
+        let title = format!("<Operation on {curve}");
         let headings = [&title, "µs", "Mcycles", "Published A", "Published B", "<"];
-        section(headings, m.operations.iter().map(row))
+        section(headings, results.operations_on(curve).iter().map(row))
     };
-    let curves: Vec<_> = measurements.iter().filter_map(curve).collect();
+    // P-256's operations are there only to price a cost file.
+    let is_used = |&curve: &&str| {
+        results
+            .schemes
+            .iter()
+            .any(|m| m.curve().or(m.priced_on.as_deref()) == Some(curve))
+    };
+    let is_priced = results.schemes.iter().any(|m| m.origin == Origin::Supplied);
+    let used = operations::curves().into_iter().filter(is_used);
+    let curves = Vec::from_iter(used.chain(is_priced.then_some(P256)).filter_map(curve));
     let [a, b] = PUBLISHED_ON;
     let legend = wrapped(&format!(
         "Mcycles are millions of ticks of the time-stamp counter. The published figures are millions of \
@@ -190,8 +195,8 @@ fn section<const N: usize>(
     (!rows.is_empty()).then(|| table(headings, &rows))
 }
 
-fn time(median: f64, spread: f64) -> String {
-    format!("{} ±{:2.0}%", figure(median), 50.0 * spread / median)
+fn time(estimate: Option<Estimate>) -> String {
+    estimate.map_or("-".into(), |estimate| estimate.to_string())
 }
 
 fn optional(number: Option<f64>) -> String {

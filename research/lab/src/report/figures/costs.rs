@@ -1,11 +1,11 @@
-//! The schemes' times and sizes.
+//! The schemes' sizes, and their times by curve.
 
-use super::{dots, labels, schemes};
-use crate::Cost;
-use crate::braking::Road;
-use crate::measure::{Measurement, SENDERS};
-use crate::report::svg::{Axis, Plot, Series};
-use crate::results::Results;
+use std::collections::BTreeSet;
+
+use super::{dots, schemes, styled};
+use crate::report::study::{Row, Study};
+use crate::report::svg::{Axis, Plot, Series, outsider_style};
+use crate::{Estimate, estimate};
 
 const FAMILIES: [(&str, &str); 5] = [
     ("bls", "BLS"),
@@ -15,21 +15,8 @@ const FAMILIES: [(&str, &str); 5] = [
     ("ecdsa", "ECDSA"),
 ];
 
-pub fn verifying(schemes: &[&Measurement]) -> Plot {
-    Plot {
-        id: "verify-time",
-        title: "Time to verify a message",
-        caption: format!(
-            "From a frame to its verdict, under a receiver's rules and the default caps on memory. A batch has one \
-             message from each of {SENDERS} senders, and is drawn only where it is faster."
-        ),
-        x: Axis::log("Time for each message (µs, log scale)"),
-        ..schemes::plot(schemes, 1e3, budget())
-    }
-}
-
-pub fn bytes(schemes: &[&Measurement]) -> Plot {
-    let line = |(style, measured): (usize, &&Measurement)| {
+pub fn bytes(rows: &[Row]) -> Plot {
+    let line = |(style, (measured, _)): (usize, Row)| {
         let points = measured
             .packet_bytes
             .iter()
@@ -45,98 +32,86 @@ pub fn bytes(schemes: &[&Measurement]) -> Plot {
                 .into(),
         x: Axis::linear("Payload (bytes)"),
         y: Axis::linear("Packet (bytes)"),
-        series: schemes.iter().enumerate().map(line).collect(),
+        series: styled(rows).into_iter().map(line).collect(),
         ..Plot::default()
     }
 }
 
-pub fn by_curve(results: &Results) -> Plot {
+pub fn by_curve(study: &Study) -> Plot {
     let mut plot = Plot {
         id: "cost-by-curve",
         title: "Verifying, by curve",
         caption: "Known senders on the road, from a frame to its verdict, one at a time but for the last series. Each curve has its \
                   security level in bits.".into(),
         x: Axis::log("Time for each message (µs, log scale)"),
-        limit: budget(),
-        ..curves(results, |measured| 1e3 * Cost::from(measured).verify_ms)
+        limit: schemes::budget(study),
+        ..curves(study, |(_, answer)| answer.cost.single() * 1e3)
     };
-    let batch = |curve: &(&str, _)| results.scheme(&format!("bls:{}", curve.0))?.road_verify_us;
+    let batch = |(curve, _): &(&str, _)| {
+        let (measured, _) = study.row(&format!("bls:{curve}"))?;
+        estimate!(measured.road_verify_us?)
+    };
     plot.series
-        .push(dots(6, "BLS in a batch", &curves_of(results), batch));
+        .push(dots(6, "BLS in a batch", &curves_of(study), batch));
     plot
 }
 
-pub fn signing_by_curve(results: &Results) -> Plot {
+pub fn signing_by_curve(study: &Study) -> Plot {
     Plot {
         id: "signing-by-curve",
         title: "Signing, by curve",
         caption: "Of the pairing curves, only BLS12-381 signs in constant time.".into(),
         x: Axis::log("Time for each message (µs, log scale)"),
-        ..curves(results, |measured| measured.sign_us)
+        ..curves(study, |(measured, _)| estimate!(measured.sign_us))
     }
 }
 
-pub fn scra(results: &Results) -> Plot {
-    let schemes: Vec<_> = results
-        .schemes
-        .iter()
-        .filter(|m| m.table_ms.is_some())
-        .collect();
-    Plot {
-        id: "scra",
-        title: "SCRA against its base schemes",
-        caption: "SCRA signs sooner and works more: a table of 8,192 base signatures is safe for only 4,000 messages. \
-                  The bases are RSA, BLS and Falcon-1024. PASS has no library to compare with.".into(),
-        x: Axis::log("Time to sign (µs, log scale)"),
-        y: Axis::linear("Scheme"),
-        rows: labels(&schemes),
-        series: vec![
-            dots(0, "SCRA", &schemes, |m| Some(m.sign_us)),
-            dots(1, "base scheme", &schemes, |m| m.base_sign_us),
-            dots(2, "SCRA with its table's share", &schemes, |m| m.total_sign_us),
-        ],
-        ..Plot::default()
-    }
-}
-
-/// A row for each curve, and a series for each family of schemes.
-fn curves(results: &Results, time: fn(&Measurement) -> f64) -> Plot {
-    let curves = curves_of(results);
+/// A row for each curve, and a series for each family of schemes and each cost file that counts a curve's operations.
+fn curves(study: &Study, time: fn(Row) -> Estimate) -> Plot {
+    let curves = curves_of(study);
     let family = |(style, (prefix, name)): (usize, (&str, &str))| {
         dots(style, name, &curves, |(curve, _)| {
-            results.scheme(&format!("{prefix}:{curve}")).map(time)
+            study.row(&format!("{prefix}:{curve}")).map(time)
         })
     };
+    let supplied = |(place, row): (usize, Row)| {
+        let is_its = |curve| row.0.priced_on.as_deref() == Some(curve);
+        dots(
+            outsider_style(place),
+            &row.0.label(),
+            &curves,
+            |&(curve, _)| is_its(curve).then(|| time(row)),
+        )
+    };
+    let families = FAMILIES.into_iter().enumerate().map(family);
     Plot {
         y: Axis::linear("Curve"),
-        rows: curves
+        rows: (curves
             .iter()
-            .map(|(curve, bits)| format!("{curve} ({bits})"))
+            .map(|(curve, bits)| format!("{curve} ({bits})")))
+        .collect(),
+        series: families
+            .chain(study.outsiders().enumerate().map(supplied))
             .collect(),
-        series: FAMILIES.into_iter().enumerate().map(family).collect(),
         ..Plot::default()
     }
 }
 
 /// With their security levels. ECDSA's come first, and then the weakest.
-fn curves_of(results: &Results) -> Vec<(&str, u16)> {
-    let named = results.schemes.iter().filter_map(|measured| {
-        let (family, curve) = measured.scheme.split_once(':')?;
+fn curves_of<'a>(study: &Study<'a>) -> Vec<(&'a str, u16)> {
+    let named = study.results.schemes.iter().filter_map(|measured| {
+        if let Some(curve) = &measured.priced_on {
+            return Some((
+                true,
+                roadseal_pairing::Curve::from_name(curve)?.security_bits(),
+                &**curve,
+            ));
+        }
+        let (family, curve) = measured.built_in_name()?.split_once(':')?;
         FAMILIES.iter().find(|(prefix, _)| *prefix == family)?;
         Some((measured.curve().is_some(), measured.security_bits?, curve))
     });
-    let sorted: std::collections::BTreeSet<_> = named.collect();
-    sorted
-        .into_iter()
+    (BTreeSet::from_iter(named).into_iter())
         .map(|(_, bits, curve)| (curve, bits))
         .collect()
-}
-
-fn budget() -> Option<(f64, String)> {
-    let micros = 1e3
-        * Road::default()
-            .outcome(&Cost::given(1.0))
-            .ok()?
-            .safe_verify_ms?;
-    Some((micros, format!("the cars collide above {micros:.0} µs")))
 }

@@ -1,15 +1,20 @@
 //! What the page plots.
 
+mod batches;
 mod costs;
 mod density;
+mod files;
+mod headline;
 mod road;
 mod schemes;
-mod sweeps;
+mod scra;
 
-use super::svg::{Plot, Series};
-use crate::OutOfRange;
-use crate::measure::Measurement;
-use crate::results::Results;
+pub use self::headline::headline;
+pub use self::schemes::machines;
+
+use super::study::{Row, Study};
+use super::svg::{Plot, Series, outsider_style};
+use crate::{Estimate, OutOfRange};
 
 /// As many as lines can tell apart.
 const LINES: [&str; 6] = [
@@ -35,76 +40,90 @@ pub struct Section {
     pub id: &'static str,
     pub title: &'static str,
     pub plots: Vec<Plot>,
-    /// The titles of those that the results cannot fill.
-    pub missing: Vec<&'static str>,
+    /// Those that the results cannot fill.
+    pub missing: Vec<Plot>,
 }
 
-pub fn all(results: &Results) -> Result<Vec<Section>, OutOfRange> {
-    let (rows, lines) = (
-        chosen(results, &schemes::ROWS.map(|(name, _)| name)),
-        chosen(results, &LINES),
-    );
+pub fn all(study: &Study) -> Result<Vec<Section>, OutOfRange> {
+    let (results, rows) = (study.results, study.chosen(&schemes::usual()));
     let costs = vec![
-        costs::verifying(&rows),
-        costs::bytes(&chosen(results, &SIZES)),
-        costs::by_curve(results),
-        costs::signing_by_curve(results),
+        schemes::verifying(study, &rows),
+        schemes::signing(&rows),
+        costs::by_curve(study),
+        costs::signing_by_curve(study),
+        costs::bytes(&study.chosen(&SIZES)),
     ];
-    let road = vec![road::distance(&rows), road::paths(results)?];
-    let mut batches = sweeps::batches(&results.batches);
-    batches.push(sweeps::published_batches());
-    let signing = vec![
-        costs::scra(results),
-        sweeps::shapes(&results.shapes),
-        sweeps::files(&results.files),
-    ];
+    let mut road = vec![schemes::distance(study, &rows), road::paths(study)?];
+    road.extend(road::pairings(study));
+    let mut channel = density::all(study, &study.chosen(&LINES))?;
+    channel.push(schemes::strangers(study, &rows));
     Ok(vec![
         Section::new("cost", "Cost", costs),
         Section::new("braking", "Braking", road),
-        Section::new("channel", "The channel", density::all(results, &lines)?),
-        Section::new("batches", "Batches", batches),
-        Section::new("signing", "Signing", signing),
+        Section::new("channel", "The channel", channel),
+        Section::new("batches", "Batches", batches::all(results)),
+        Section::new(
+            "signing",
+            "SCRA and files",
+            scra::all(results).into_iter().chain(files::all(results)),
+        ),
     ])
 }
 
 impl Section {
-    fn new(id: &'static str, title: &'static str, mut plots: Vec<Plot>) -> Self {
-        for plot in &mut plots {
-            plot.series.retain(|series| !series.points.is_empty());
-        }
-        let (plots, empty): (Vec<_>, Vec<_>) =
-            plots.into_iter().partition(|plot| !plot.series.is_empty());
+    fn new(id: &'static str, title: &'static str, plots: impl IntoIterator<Item = Plot>) -> Self {
+        let plots = plots.into_iter().map(without_empty_series);
+        let (plots, missing) = plots.partition(|plot| !plot.series.is_empty());
         Self {
             id,
             title,
             plots,
-            missing: empty.iter().map(|plot| plot.title).collect(),
+            missing,
         }
+    }
+
+    /// The plots that have these ids, in that order.
+    pub fn of_paper(sections: Vec<Self>, ids: &[&str]) -> Self {
+        let place = |plot: &Plot| ids.iter().position(|&id| id == plot.id);
+        let all = sections
+            .into_iter()
+            .flat_map(|it| it.plots.into_iter().chain(it.missing));
+        let mut plots = Vec::from_iter(all.filter(|plot| place(plot).is_some()));
+        plots.sort_by_key(place);
+        Self::new("figures", "Figures", plots)
     }
 }
 
-/// The usual schemes, with others in place of any that were not measured.
-fn chosen<'a>(results: &'a Results, usual: &[&str]) -> Vec<&'a Measurement> {
-    let present = usual.iter().filter_map(|name| results.scheme(name));
-    let others = results
-        .schemes
+fn without_empty_series(mut plot: Plot) -> Plot {
+    plot.series.retain(|series| !series.points.is_empty());
+    plot
+}
+
+/// Each scheme with its style. A scheme from outside has the same in every plot.
+fn styled<'a>(rows: &[Row<'a>]) -> Vec<(usize, Row<'a>)> {
+    let built_in = rows
         .iter()
-        .filter(|measured| !usual.contains(&&*measured.scheme));
-    present.chain(others).take(usual.len()).collect()
+        .filter(|(it, _)| it.built_in_name().is_some())
+        .count();
+    let style = |place: usize| place.checked_sub(built_in).map_or(place, outsider_style);
+    (rows.iter().enumerate())
+        .map(|(place, &row)| (style(place), row))
+        .collect()
+}
+
+/// A dot with its bar, in each row that has a time.
+fn dots<T>(style: usize, name: &str, rows: &[T], time: impl Fn(&T) -> Option<Estimate>) -> Series {
+    let points = (rows.iter().enumerate()).filter_map(|(i, row)| Some((i as f64, time(row)?)));
+    Series::of_times(style, name, points).across()
 }
 
 /// A dot in each row that has a value.
-fn dots<T>(style: usize, name: &str, rows: &[T], value: impl Fn(&T) -> Option<f64>) -> Series {
-    let points = rows
-        .iter()
-        .enumerate()
-        .filter_map(|(i, row)| Some([value(row)?, i as f64]));
+fn plain_dots<T>(
+    style: usize,
+    name: &str,
+    rows: &[T],
+    value: impl Fn(&T) -> Option<f64>,
+) -> Series {
+    let points = (rows.iter().enumerate()).filter_map(|(i, row)| Some([value(row)?, i as f64]));
     Series::new(style, name, points)
-}
-
-fn labels(schemes: &[&Measurement]) -> Vec<String> {
-    schemes
-        .iter()
-        .map(|measured| measured.label().into())
-        .collect()
 }

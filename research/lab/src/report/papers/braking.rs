@@ -2,10 +2,10 @@
 
 use super::{Paper, optional, or_dash};
 use crate::braking::{Ending, Road};
-use crate::measure::Measurement;
-use crate::report::html::Table;
+use crate::operations;
+use crate::report::table::Table;
 use crate::results::Results;
-use crate::{Cost, OutOfRange};
+use crate::{Cost, OutOfRange, estimate};
 
 const SCHEMES: [(&str, &str); 3] = [
     ("BLS", "bls:bls12-381"),
@@ -50,16 +50,19 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
     for (i, published) in ENDINGS.into_iter().enumerate() {
         let (processor, messages, scheme) = (i / 6, MESSAGES[i / 3 % 2], i % 3);
         let run = |cost: Cost| {
-            let end = Road {
+            let outcome = Road {
                 messages,
                 ..Road::default()
             }
-            .outcome(&cost)?
-            .ending;
-            Ok(story((
-                end.delay_s,
-                end.time_s.map(|time| (time, end.speed_b_mps)),
-            )))
+            .outcome(&cost)?;
+            let end = outcome.ending;
+            let story = story((end.delay_s, end.time_s.map(|time| (time, end.speed_b_mps))));
+            Ok(story
+                + if outcome.crash_is_marginal {
+                    " (marginal)"
+                } else {
+                    ""
+                })
         };
         let (name, ours) = SCHEMES[scheme];
         let measured = results.scheme(ours).map(Cost::from);
@@ -83,15 +86,15 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
         let measured = results.scheme(ours);
         let [slow, fast] = BRAKING_TIMES_MS.map(|times| times[i].to_string());
         let [single, batch] = [
-            measured.map(|m| m.verify_us),
-            measured.and_then(|m| m.road_verify_us),
+            measured.map(|m| estimate!(m.verify_us)),
+            measured.and_then(|m| estimate!(m.road_verify_us?)),
         ];
         vec![
             name.into(),
             slow,
             fast,
-            optional(single.map(|us| us / 1e3)),
-            optional(batch.map(|us| us / 1e3)),
+            or_dash(single.map(|us| us * 1e-3)),
+            or_dash(batch.map(|us| us * 1e-3)),
         ]
     };
     let times = [
@@ -106,28 +109,33 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
         authors: "Baee, Simpson, Boyen, Foo and Pieprzyk (2021)",
         title: "On the Efficiency of Pairing-Based Authentication for Connected Vehicles: Time is Not on Our Side!",
         tables: vec![
-            (
+            Table::new(
+                "braking-times",
                 "Milliseconds to verify on BLS12-381. The paper timed RELIC on a Core 2 Duo T6570 and a Core i7-6600U.",
-                Table::new(&times, SCHEMES.into_iter().enumerate().map(time).collect()),
+                &times,
+                SCHEMES.into_iter().enumerate().map(time).collect(),
             ),
-            (
-                "Millions of cycles for one pairing. Ours are ticks of the time-stamp counter.",
-                Table::new(
-                    &["Curve", times[1], times[2], "Measured"],
-                    results.schemes.iter().filter_map(pairing).collect(),
-                ),
-            ),
-            (
+            cycles(results),
+            Table::new(
+                "braking-bn-256",
                 "How many times as fast BN-256 verifies as BLS12-381.",
-                Table::new(
-                    &["Scheme", "Published", "Measured", "Measured on the road"],
-                    SCHEMES.map(|it| bn_256(results, it)).into(),
-                ),
+                &["Scheme", "Published", "Measured", "Measured on the road"],
+                SCHEMES.map(|it| bn_256(results, it)).into(),
             ),
-            (
+            Table::new(
+                "braking-crashes",
                 "B's delay, and when and at what speed it hits A. The reproduction is our model at the published times.",
-                Table::new(&endings, rows),
+                &endings,
+                rows,
             ),
+        ],
+        plots: &[
+            "cost-by-curve",
+            "signing-by-curve",
+            "pairings-distance",
+            "pairings-distance-published",
+            "distance",
+            "paths",
         ],
         differences: &[
             "The paper cuts the delay and its results to two decimals, and we cut nothing. That moves a speed by up to 0.3 m/s, and no verdict.",
@@ -151,15 +159,41 @@ fn bn_256(results: &Results, (name, ours): (&str, &str)) -> Vec<String> {
     ]
 }
 
-/// The row of the curve whose operations were measured with this scheme.
-fn pairing(measured: &Measurement) -> Option<Vec<String>> {
-    let pairing = measured
-        .operations
+/// A row for each operation that the paper timed, and a column for each of its curves that was measured.
+fn cycles(results: &Results) -> Table {
+    let published = |curve| {
+        results
+            .operations_on(curve)
+            .iter()
+            .filter(|it| it.published_mcycles.is_some())
+    };
+    let mut curves = operations::curves();
+    curves.retain(|curve| published(curve).next().is_some());
+    let row = |first: &operations::Operation| {
+        let cell = |curve: &&'static str| {
+            let operation = published(curve).find(|it| it.name == first.name)?;
+            let [slow, fast] = operation.published_mcycles?;
+            Some(format!(
+                "{slow} / {fast} / {}",
+                optional(operation.cycles.map(|cycles| cycles / 1e6))
+            ))
+        };
+        std::iter::once(first.name.clone())
+            .chain(curves.iter().map(|it| or_dash(cell(it))))
+            .collect()
+    };
+    let rows = curves
         .iter()
-        .find(|operation| operation.name == "pairing")?;
-    let [slow, fast] = pairing
-        .published_mcycles?
-        .map(|mcycles| mcycles.to_string());
-    let ours = optional(pairing.cycles.map(|cycles| cycles / 1e6));
-    Some(vec![measured.curve()?.into(), slow, fast, ours])
+        .take(1)
+        .flat_map(|curve| published(curve))
+        .map(row)
+        .collect();
+    let lead = "Millions of cycles: published at 2.10 GHz, published at 2.60 GHz, and measured. Ours are ticks of the \
+        time-stamp counter in the fastest run, and no scale changes them.";
+    Table::new(
+        "braking-operations",
+        lead,
+        &[&["Operation"], &curves[..]].concat(),
+        rows,
+    )
 }

@@ -2,9 +2,9 @@
 
 use super::{Paper, or_dash, percent};
 use crate::channel::Channel;
-use crate::report::html::Table;
+use crate::report::table::Table;
 use crate::results::Results;
-use crate::{Cost, OutOfRange, figure};
+use crate::{Cost, OutOfRange, estimate, figure};
 
 /// One protocol's published figures.
 pub struct Protocol {
@@ -120,7 +120,9 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
                 figure(1e3 * protocol.sign_ms),
                 figure(1e3 * protocol.verify_ms)
             ),
-            or_dash(measured.map(|m| format!("{} / {}", figure(m.sign_us), figure(m.verify_us)))),
+            or_dash(
+                measured.map(|m| format!("{} / {}", estimate!(m.sign_us), estimate!(m.verify_us))),
+            ),
         ]);
 
         let run = |vehicles, cost: Cost| {
@@ -135,10 +137,10 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
         let ours = measured.map(Cost::from);
         channels.push(vec![
             protocol.name.into(),
-            or_dash(protocol.delay_ms.map(Into::into)),
+            or_dash(protocol.delay_ms),
             delay(protocol.cost())?,
             or_dash(ours.map(delay).transpose()?),
-            or_dash(protocol.verified.map(Into::into)),
+            or_dash(protocol.verified),
             share(protocol.cost())?,
             or_dash(ours.map(share).transpose()?),
         ]);
@@ -164,16 +166,21 @@ pub fn paper(results: &Results) -> Result<Paper, OutOfRange> {
         authors: "Abdel Hakeem, Abd El-Gawad and Kim (2020)",
         title: "Comparative Experiments of V2X Security Protocol Based on Hash Chain Cryptography",
         tables: vec![
-            (
+            Table::new(
+                "hash-chain-costs",
                 "Bytes added, with a digest and with a certificate, and times. The paper's are of Cohda MK5 radios, on BSMs, \
                  or MAPs for ETSI. Ours are all software, on BSMs, or CAMs for ETSI.",
-                Table::new(&cost_headings, costs),
+                &cost_headings,
+                costs,
             ),
-            (
+            Table::new(
+                "hash-chain-channel",
                 "The delay with one vehicle, and the share verified with 100. The reproduction is our simulation at the published times.",
-                Table::new(&channel_headings, channels),
+                &channel_headings,
+                channels,
             ),
         ],
+        plots: &["bytes", "delay", "share-by-density"],
         differences: &[
             "The published 46% and 71% do not follow from the published times. A verifier that takes 28.5 ms can check 35 of 1,000 packets a second. Those shares would need 2.2 and 1.4 ms.",
             "Its 10 ms of delay for 1609.2 in hardware is less than its own times to sign and verify add up to.",

@@ -2,13 +2,23 @@
 
 use super::{Paper, optional, or_dash, percent};
 use crate::batch::model;
-use crate::figure;
 use crate::measure::sweeps::FileCost;
-use crate::report::html::Table;
+use crate::report::table::Table;
 use crate::results::Results;
+use crate::{estimate, figure};
 
 /// When a message expires in the paper on batches.
 pub const BATCH_EXPIRY_S: f64 = 0.3;
+
+/// The size of batch for which that paper gives its break-even rates, and those at best, on average and at worst.
+pub const BATCH_BREAK_EVEN: (usize, [f64; 3]) = (199, [91.0, 62.0, 42.0]);
+
+/// The size of SCRA's table, by the name of our nearest instance.
+pub const SCRA_TABLES_MB: [(&str, f64); 3] = [
+    ("scra-rsa:2048", 2.0),
+    ("scra-bgls", 0.16),
+    ("scra-ntru", 12.33),
+];
 
 /// Megabytes, then milliseconds to sign by BLS and by ECDSA, and to verify by each.
 pub const FILE_TIMES: [(f64, [f64; 4]); 7] = [
@@ -48,9 +58,9 @@ pub fn batches(results: &Results) -> Paper {
         rows.push(vec![
             format!("Measured: {signers}, 128-bit coefficients"),
             figure(cost.single_us / cost.batch_us),
-            or_dash(None),
+            optional(None),
             or_dash(cost.break_even.map(percent)),
-            or_dash(None),
+            optional(None),
         ]);
     }
     let headings = [
@@ -64,11 +74,21 @@ pub fn batches(results: &Results) -> Paper {
         topic: "ECDSA* batches",
         authors: "Naskar, Brunetta, Hancke, Zhang and Gidlund",
         title: "Influence of Faulty Signatures in Batch Verification in VANET",
-        tables: vec![(
+        tables: vec![Table::new(
+            "batch-break-even",
             "How many times as fast a batch is, and the share of forgeries at which it stops paying, by where they fall. The \
              reproduction counts operations at the paper's unit costs.",
-            Table::new(&headings, rows),
+            &headings,
+            rows,
         )],
+        plots: &[
+            "batch-phases-model",
+            "batch-phases",
+            "batch-break-even",
+            "batch-share-model",
+            "batch-share",
+            "batch-cost",
+        ],
         differences: &[
             "The published gain needs every signature under one key, and a receiver hears many.",
             "It also needs short, fixed coefficients, with which two forgeries can be made to cancel. We draw 128 fresh bits.",
@@ -91,7 +111,7 @@ pub fn scra(results: &Results) -> Paper {
             bytes.into(),
             or_dash(measured.map(|m| crate::number::whole(m.signature_bytes as f64))),
             table.into(),
-            optional(measured.and_then(|m| Some(m.table_ms? / 1e3))),
+            or_dash(measured.and_then(|m| Some(estimate!(m.table_ms?)? * 1e-3))),
             gain.into(),
             optional(measured.and_then(|m| Some(m.base_sign_us? / m.sign_us))),
             optional(measured.and_then(|m| Some(m.base_sign_us? / m.total_sign_us?))),
@@ -112,17 +132,16 @@ pub fn scra(results: &Results) -> Paper {
         authors: "Yavuz, Mudgerikar, Singla, Papapanagiotou and Bertino (2017)",
         title: "Real-Time Digital Signatures for Time-Critical Networks",
         tables: vec![
-            (
+            Table::new(
+                "scra-instances",
                 "With (L, b) = (32, 8). The speed-up is of signing, over the base scheme. The paper's times are of a Core \
              i7-6700K, and it has no model to reproduce.",
-                Table::new(&headings, published.map(row).into()),
+                &headings,
+                published.map(row).into(),
             ),
-            (
-                "How many times as fast SCRA on RSA is as ECDSA from end to end: to sign and then to verify. Our ECDSA is \
-             aws-lc's on P-256.",
-                end_to_end(results),
-            ),
+            end_to_end(results),
         ],
+        plots: &["scra", "scra-storage", "scra-delay", "scra-shapes"],
         differences: &[
             "We do not reproduce its claim that SCRA on RSA is 7 times as fast as ECDSA from end to end. Its verifier must hash 32 labels to the size of the modulus and multiply them, and on a road few are in the cache. Present ECDSA libraries take less time than that.",
             "The paper keeps one table for ever, and anyone who has heard 8,161 of its signatures can then forge. We retire a table after 4,000, so each message costs two base signatures in all.",
@@ -138,7 +157,7 @@ fn end_to_end(results: &Results) -> Table {
         let both = ecdsa.zip(results.scheme(name));
         vec![
             size.into(),
-            or_dash(published.map(Into::into)),
+            or_dash(published),
             optional(both.map(|(ecdsa, m)| ecdsa / (m.sign_us + m.verify_us))),
             optional(both.and_then(|(ecdsa, m)| Some(ecdsa / (m.sign_us + m.road_single_us?)))),
         ]
@@ -153,7 +172,9 @@ fn end_to_end(results: &Results) -> Table {
         "Measured, labels cached",
         "Measured on the road",
     ];
-    Table::new(&headings, sizes.map(row).into())
+    let lead = "How many times as fast SCRA on RSA is as ECDSA from end to end: to sign and then to verify. Our ECDSA is \
+        aws-lc's on P-256.";
+    Table::new("scra-against-ecdsa", lead, &headings, sizes.map(row).into())
 }
 
 pub fn files(results: &Results) -> Paper {
@@ -170,10 +191,10 @@ pub fn files(results: &Results) -> Paper {
             rows.push(vec![
                 format!("{name}, {megabytes} MB"),
                 figure(times[column]),
-                optional(measured.map(|cost| cost.sign_ms)),
+                or_dash(measured.map(|cost| estimate!(cost.sign_ms))),
                 figure(times[2 + column]),
-                optional(measured.map(|cost| cost.verify_ms)),
-                optional(measured.map(|cost| cost.hash_ms)),
+                or_dash(measured.map(|cost| estimate!(cost.verify_ms))),
+                or_dash(measured.map(|cost| estimate!(cost.hash_ms))),
             ]);
         }
     }
@@ -189,10 +210,13 @@ pub fn files(results: &Results) -> Paper {
         topic: "File signing with the Weil pairing",
         authors: "Luc, Do and Le (2022)",
         title: "Implementation of Boneh - Lynn - Shacham short digital signature scheme using Weil bilinear pairing based on supersingular elliptic curves",
-        tables: vec![(
+        tables: vec![Table::new(
+            "file-times",
             "Milliseconds. The paper's are of a Core i5-4200U, and it has no model to reproduce. Its ECDSA has 160 bits, and ours is on P-256.",
-            Table::new(&headings, rows),
+            &headings,
+            rows,
         )],
+        plots: &["file-signing", "file-verifying"],
         differences: &[
             "The paper finds BLS faster than ECDSA, but its times grow by about 65 ms a megabyte for one and 320 for the other. Only reading and hashing depend on the size, so it compared two ways of reading a file. Ours share one.",
             "Its curve has at most 79 bits of security. It is not supersingular, and its embedding degree is 6, not 12.",

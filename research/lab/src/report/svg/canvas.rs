@@ -1,14 +1,14 @@
 //! The elements of a plot, as SVG.
 
-use crate::report::html::escaped;
+use crate::report::table::escaped;
 
 pub const WIDTH: f64 = 420.0;
 /// The mean width of a letter, with a little to spare.
 pub const LETTER: f64 = 6.7;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, without the faint yellow.
-/// Each has its own marker.
-const STYLES: [(&str, &str); 7] = [
+/// Then four of Tol's, for schemes from outside. Each has its own marker.
+const STYLES: [(&str, &str); 11] = [
     (
         "#0072B2",
         "m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0z",
@@ -19,7 +19,22 @@ const STYLES: [(&str, &str); 7] = [
     ("#CC79A7", "m0 4.4l4.2-7.4h-8.4z"),
     ("#56B4E9", "m4.4 0l-7.4 4.2v-8.4z"),
     ("#000000", "m-4.4 0l7.4 4.2v-8.4z"),
+    (
+        "#882255",
+        "m0-5.6l1.5 3.7l4 .2l-3.1 2.6l1 3.9l-3.4-2.2l-3.4 2.2l1-3.9l-3.1-2.6l4-.2z",
+    ),
+    (
+        "#332288",
+        "m-1.4-4.6h2.8v3.2h3.2v2.8h-3.2v3.2h-2.8v-3.2h-3.2v-2.8h3.2z",
+    ),
+    ("#999933", "m-4-4h8l-8 8h8z"),
+    ("#44AA99", "m-4.4 0l2.2-3.8h4.4l2.2 3.8l-2.2 3.8h-4.4z"),
 ];
+
+/// The style of the scheme from outside that has this place among them.
+pub fn outsider_style(place: usize) -> usize {
+    7 + place % 4
+}
 
 type Point = [f64; 2];
 
@@ -75,6 +90,24 @@ impl Canvas {
             "middle",
             meaning,
         );
+    }
+
+    /// A limit across the plot.
+    pub fn level(&mut self, y: f64, [left, right]: [f64; 2]) {
+        self.put_path(
+            &[[left, y], [right, y]],
+            r##"stroke="#222" stroke-dasharray="2 3""##,
+        );
+    }
+
+    /// An error bar.
+    pub fn bar(&mut self, ends: [Point; 2], pen: Pen) {
+        let (colour, _) = STYLES[pen.style % STYLES.len()];
+        self.put_path(&ends, &format!(r#"stroke="{colour}" stroke-width="1.2""#));
+    }
+
+    pub fn leader(&mut self, from: Point, to: Point) {
+        self.put_path(&[from, to], r##"stroke="#888" stroke-width="0.7""##);
     }
 
     pub fn line(&mut self, points: &[Point], pen: Pen) {

@@ -4,16 +4,22 @@
 //! it covers nothing.
 
 mod canvas;
+mod labels;
 mod scale;
 
 use serde::Serialize;
 
+pub use self::canvas::outsider_style;
+
 use self::canvas::{Canvas, LETTER, Pen, WIDTH};
+use self::labels::Labels;
 use self::scale::Scale;
+use crate::Estimate;
 
 const TOP: f64 = 44.0;
 const RIGHT: f64 = WIDTH - 20.0;
 const HEIGHT_OF_LINES: f64 = 220.0;
+const HEIGHT_OF_SCATTER: f64 = 330.0;
 const HEIGHT_OF_ROW: f64 = 21.0;
 /// Many dots in one row would hide each other, so the first series are set above and below its line.
 const STAGGER: [f64; 4] = [-3.6, -1.2, 1.2, 3.6];
@@ -39,6 +45,13 @@ pub struct Plot {
     pub key: Vec<String>,
     /// A value of x to draw a line at, and its meaning.
     pub limit: Option<(f64, String)>,
+    /// The same for y, in a scatter plot.
+    pub y_limit: Option<(f64, String)>,
+    /// Whether each point is a scheme, with its time for x. The points are then not joined.
+    pub is_scatter: bool,
+    /// In a scatter plot, the points to write names beside while there is room, in order.
+    #[serde(skip)]
+    pub named: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -52,6 +65,10 @@ pub struct Axis {
 pub struct Series {
     pub name: String,
     pub points: Vec<[f64; 2]>,
+    /// For each point, if they are times: the interval of x in rows or a scatter plot, and otherwise of y.
+    pub intervals: Vec<[f64; 2]>,
+    /// For each point of a scatter plot, its scheme.
+    pub names: Vec<String>,
     /// Whether it comes from a paper's figures, and not from our measurement. It is then dashed.
     pub is_published: bool,
     /// Chooses its colour and marker.
@@ -84,9 +101,33 @@ impl Series {
         Self {
             name: name.into(),
             points: points.into_iter().collect(),
+            intervals: Vec::new(),
+            names: Vec::new(),
             is_published: false,
             style,
         }
+    }
+
+    /// A line of times against something else.
+    pub fn of_times(
+        style: usize,
+        name: impl Into<String>,
+        points: impl IntoIterator<Item = (f64, Estimate)>,
+    ) -> Self {
+        let (points, intervals): (Vec<_>, _) = points
+            .into_iter()
+            .map(|(x, y)| ([x, y.value], y.interval))
+            .unzip();
+        Self {
+            intervals,
+            ..Self::new(style, name, points)
+        }
+    }
+
+    /// The same with the times along x, for rows or a scatter plot.
+    pub fn across(mut self) -> Self {
+        self.points.iter_mut().for_each(|point| point.reverse());
+        self
     }
 
     /// The name says so too, and says `what` of it was published.
@@ -106,90 +147,165 @@ impl Series {
     }
 }
 
+/// The axes of a plot, and its place on the canvas.
+struct Frame {
+    x: Scale,
+    y: Scale,
+    left: f64,
+    bottom: f64,
+}
+
 impl Plot {
     pub fn to_svg(&self) -> String {
-        let mut canvas = Canvas::default();
-        let values = |axis: usize| {
-            self.series
-                .iter()
-                .flat_map(|series| &series.points)
-                .map(move |point| point[axis])
-        };
-        let titles = if self.row_titles.is_empty() {
-            &self.rows
-        } else {
-            &self.row_titles
-        };
-        let widest = titles.iter().map(|row| row.chars().count()).max();
-        let left = widest.map_or(60.0, |letters| {
-            (12.0 + LETTER * letters as f64).min(WIDTH / 2.0)
-        });
-        let bottom =
-            TOP + widest.map_or(HEIGHT_OF_LINES, |_| HEIGHT_OF_ROW * self.rows.len() as f64);
-        let limit = self.limit.iter().map(|(x, _)| *x);
-        let x = Scale::fit(self.x.is_log, values(0).chain(limit), [left, RIGHT]);
-        let y = match widest {
-            Some(_) => Scale::rows(self.rows.len(), [TOP, bottom]),
-            None => Scale::fit(self.y.is_log, values(1), [bottom, TOP]),
-        };
-
+        let (mut canvas, frame) = (Canvas::default(), self.frame());
         canvas.title(self.title);
-        for (place, label) in x.ticks() {
-            canvas.rule([place, TOP], [place, bottom]);
-            canvas.text([place, bottom + 19.0], "middle", &label);
+        self.draw_axes(&mut canvas, &frame);
+        if self.is_scatter {
+            self.draw_names(&mut canvas, &frame);
         }
-        let rows = titles
-            .iter()
-            .enumerate()
-            .map(|(i, row)| (y.place(i as f64), row.clone()));
-        for (place, label) in y.ticks().chain(rows) {
-            canvas.rule([left, place], [RIGHT, place]);
-            canvas.text([left - 7.0, place + 4.0], "end", &label);
-        }
-        canvas.axes([left, TOP], [RIGHT, bottom]);
-        canvas.text(
-            [
-                ((left + RIGHT) / 2.0)
-                    .min(WIDTH - LETTER * self.x.label.chars().count() as f64 / 2.0),
-                bottom + 37.0,
-            ],
-            "middle",
-            self.x.label,
-        );
-        if widest.is_none() {
-            canvas.upright_text([12.0, (TOP + bottom) / 2.0], self.y.label);
-        }
-        if let Some((value, meaning)) = &self.limit {
-            canvas.limit(x.place(*value), [TOP, bottom], meaning);
-        }
-
         // Where they coincide, the first is on top.
-        for (i, series) in self.series.iter().enumerate().rev() {
-            let is_crowded = widest.is_some() && self.series.len() >= STAGGER.len();
-            let shift = STAGGER.get(i).filter(|_| is_crowded).unwrap_or(&0.0);
-            let points = series
-                .points
-                .iter()
-                .map(|&[a, b]| [x.place(a), y.place(b) + shift]);
-            let points: Vec<_> = points
-                .filter(|point| point.iter().all(|place| place.is_finite()))
-                .collect();
-            let mut step = 1;
-            if widest.is_none() {
-                canvas.line(&points, series.pen());
-                step = points.len().div_ceil(MARKERS).max(1);
-            }
-            points
-                .iter()
-                .step_by(step)
-                .for_each(|&point| canvas.marker(point, series.pen()));
+        for (place, series) in self.series.iter().enumerate().rev() {
+            let is_crowded = !self.rows.is_empty() && self.series.len() >= STAGGER.len();
+            let shift = STAGGER.get(place).filter(|_| is_crowded).unwrap_or(&0.0);
+            self.draw_series(&mut canvas, series, |[x, y]| {
+                [frame.x.place(x), frame.y.place(y) + shift]
+            });
         }
-        let mut end = self.legend(&mut canvas, bottom + 58.0);
+        let mut end = self.legend(&mut canvas, frame.bottom + 58.0);
         for line in &self.key {
             end += 16.0;
             canvas.text([6.0, end + 6.0], "start", line);
         }
         canvas.finish(self.title, end + 12.0)
+    }
+
+    fn has_lines(&self) -> bool {
+        self.rows.is_empty() && !self.is_scatter
+    }
+
+    fn titles(&self) -> &[String] {
+        if self.row_titles.is_empty() {
+            &self.rows
+        } else {
+            &self.row_titles
+        }
+    }
+
+    fn frame(&self) -> Frame {
+        let values = |axis: usize| {
+            let points = self.series.iter().flat_map(|series| &series.points);
+            let is_time = self.has_lines() == (axis == 1);
+            let ends = self
+                .series
+                .iter()
+                .filter(move |_| is_time)
+                .flat_map(|it| it.intervals.as_flattened());
+            let limit = [&self.limit, &self.y_limit][axis]
+                .iter()
+                .map(|(value, _)| *value);
+            points
+                .map(move |point| point[axis])
+                .chain(ends.copied())
+                .chain(limit)
+        };
+        let widest = self.titles().iter().map(|row| row.chars().count()).max();
+        let left = widest.map_or(60.0, |letters| {
+            (12.0 + LETTER * letters as f64).min(0.6 * WIDTH)
+        });
+        let bottom = TOP
+            + match widest {
+                Some(_) => HEIGHT_OF_ROW * self.rows.len() as f64,
+                None if self.is_scatter => HEIGHT_OF_SCATTER,
+                None => HEIGHT_OF_LINES,
+            };
+        Frame {
+            x: Scale::fit(self.x.is_log, values(0), [left, RIGHT]),
+            y: match widest {
+                Some(_) => Scale::rows(self.rows.len(), [TOP, bottom]),
+                None => Scale::fit(self.y.is_log, values(1), [bottom, TOP]),
+            },
+            left,
+            bottom,
+        }
+    }
+
+    fn draw_axes(
+        &self,
+        canvas: &mut Canvas,
+        &Frame {
+            ref x,
+            ref y,
+            left,
+            bottom,
+        }: &Frame,
+    ) {
+        for (place, label) in x.ticks() {
+            canvas.rule([place, TOP], [place, bottom]);
+            canvas.text([place, bottom + 19.0], "middle", &label);
+        }
+        let rows =
+            (self.titles().iter().enumerate()).map(|(i, row)| (y.place(i as f64), row.clone()));
+        for (place, label) in y.ticks().chain(rows) {
+            canvas.rule([left, place], [RIGHT, place]);
+            canvas.text([left - 7.0, place + 4.0], "end", &label);
+        }
+        canvas.axes([left, TOP], [RIGHT, bottom]);
+        let middle =
+            ((left + RIGHT) / 2.0).min(WIDTH - LETTER * self.x.label.chars().count() as f64 / 2.0);
+        canvas.text([middle, bottom + 37.0], "middle", self.x.label);
+        if self.rows.is_empty() {
+            canvas.upright_text([12.0, (TOP + bottom) / 2.0], self.y.label);
+        }
+        if let Some((value, meaning)) = &self.limit {
+            canvas.limit(x.place(*value), [TOP, bottom], meaning);
+        }
+    }
+
+    fn draw_series(
+        &self,
+        canvas: &mut Canvas,
+        series: &Series,
+        place: impl Fn([f64; 2]) -> [f64; 2],
+    ) {
+        let is_shown = |point: &[f64; 2]| point.iter().all(|it| it.is_finite());
+        for (&[x, y], ends) in series.points.iter().zip(&series.intervals) {
+            let ends = ends.map(|end| place(if self.has_lines() { [x, end] } else { [end, y] }));
+            if ends.iter().all(is_shown) && ends[0] != ends[1] {
+                canvas.bar(ends, series.pen());
+            }
+        }
+        let points = Vec::from_iter(series.points.iter().copied().map(place).filter(is_shown));
+        let mut step = 1;
+        if self.has_lines() {
+            canvas.line(&points, series.pen());
+            step = points.len().div_ceil(MARKERS).max(1);
+        }
+        (points.iter().step_by(step)).for_each(|&point| canvas.marker(point, series.pen()));
+    }
+
+    /// The limit on y, and the names of some points.
+    fn draw_names(&self, canvas: &mut Canvas, frame: &Frame) {
+        let place = |&[x, y]: &[f64; 2]| [frame.x.place(x), frame.y.place(y)];
+        let points = || {
+            self.series
+                .iter()
+                .flat_map(|it| it.points.iter().map(place).zip(&it.names))
+        };
+        let mut labels = Labels::new(
+            [frame.left, TOP],
+            [WIDTH, frame.bottom],
+            points().map(|(point, _)| point),
+        );
+        if let Some((value, meaning)) = &self.y_limit {
+            let y = frame.y.place(*value);
+            canvas.level(y, [frame.left, RIGHT]);
+            labels.put(canvas, [frame.left + 4.0, y - 9.0], meaning);
+        }
+        for name in &self.named {
+            if let Some((point, _)) = points().find(|(_, own)| *own == name) {
+                labels.put_near(canvas, point, name);
+            }
+        }
     }
 
     /// Flows the entries into lines, and gives the place of the last.
@@ -201,7 +317,7 @@ impl Plot {
             if x > MARGIN && x + width > WIDTH {
                 (x, y) = (MARGIN, y + 18.0);
             }
-            if self.rows.is_empty() {
+            if self.has_lines() {
                 canvas.line(&[[x, y], [x + 24.0, y]], series.pen());
             }
             canvas.marker([x + 12.0, y], series.pen());

@@ -1,13 +1,22 @@
 //! Measurements as they are saved, to be loaded on any machine.
 
+mod adjust;
+mod file;
+mod machine;
+
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Cost;
-use crate::measure::sweeps::{BatchCost, FileCost, ShapeCost};
-use crate::measure::{Measurement, canonical_name};
+pub use self::file::{check_room, check_writable};
+pub use self::machine::{Machine, Run};
+
+use crate::measure::sweeps::{BatchCost, BatchSizeCost, FileCost, ShapeCost};
+use crate::measure::{Measurement, Origin, canonical_name, is_built_in};
+use crate::operations::Operation;
+use crate::{Cost, Estimate, estimate};
 
 const FORMAT: &str = "roadseal-measurements";
 const VERSION: u64 = 1;
@@ -27,28 +36,18 @@ pub struct Results {
     /// ECDSA* batches against their forgeries.
     #[serde(default)]
     pub batches: Vec<BatchCost>,
+    /// The same against their size.
+    #[serde(default)]
+    pub batch_sizes: Vec<BatchSizeCost>,
     /// SCRA against its shape.
     #[serde(default)]
     pub shapes: Vec<ShapeCost>,
     /// Signing against a file's size.
     #[serde(default)]
     pub files: Vec<FileCost>,
-}
-
-/// What did the measuring.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Machine {
-    /// The processor's name, or its architecture where the system gives none.
-    pub cpu: String,
-    /// The fastest of our back ends that it runs.
-    pub backend: String,
-    /// The operating system and architecture.
-    pub system: String,
-    /// The version of roadseal.
-    pub roadseal: String,
-    /// Whether that was a release build. No other's times mean much.
-    pub release_build: bool,
+    /// By curve, the operations that no scheme's measurement holds. They price a cost file.
+    #[serde(default)]
+    pub operations: BTreeMap<String, Vec<Operation>>,
 }
 
 /// Why measurements could not be loaded.
@@ -70,10 +69,6 @@ pub enum LoadError {
 }
 
 impl Results {
-    /// What to tell whoever uses results that [lack a road](Self::lack_a_road).
-    pub const NO_ROAD: &str = "These measurements have no times from a road, so the models count \
-        batches and certificates only for the standard. Measure again.";
-
     /// None yet, on this machine.
     pub fn here() -> Self {
         Self {
@@ -84,6 +79,8 @@ impl Results {
             batches: Vec::new(),
             shapes: Vec::new(),
             files: Vec::new(),
+            batch_sizes: Vec::new(),
+            operations: BTreeMap::new(),
         }
     }
 
@@ -104,10 +101,14 @@ impl Results {
             (Some(FORMAT), Some(version)) => return Err(LoadError::Version(version)),
             _ => return Err(LoadError::Foreign),
         }
-        let results: Self = serde_json::from_slice(json).map_err(damaged)?;
-        for measured in &results.schemes {
+        let mut results: Self = serde_json::from_slice(json).map_err(damaged)?;
+        for measured in &mut results.schemes {
+            // Such a row was added by hand.
+            if measured.origin == Origin::BuiltIn && !is_built_in(&measured.scheme) {
+                measured.origin = Origin::Supplied;
+            }
             let impossible = |error| LoadError::Damaged(format!("{}: {error}", measured.scheme));
-            Cost::from(measured).check().map_err(impossible)?;
+            Cost::from(&*measured).check().map_err(impossible)?;
         }
         Ok(results)
     }
@@ -117,10 +118,19 @@ impl Results {
         serde_json::to_string_pretty(self).expect("plain data") + "\n"
     }
 
+    /// What to tell whoever puts them into a model.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let no_road = "These measurements have no times from a road, so the models count batches and \
+            certificates only for the standard. Measure again.";
+        (self.lack_a_road().then(|| no_road.into()).into_iter()).chain(self.machine.busy_warning())
+    }
+
     /// Whether they are from a release that timed no scheme on a road.
-    pub fn lack_a_road(&self) -> bool {
-        let lacks =
-            |it: &Measurement| it.road_verify_us.is_none() && it.scheme != "ecdsa:secp256k1";
+    fn lack_a_road(&self) -> bool {
+        let should_have = |name: &str| name != "ecdsa:secp256k1";
+        let lacks = |it: &Measurement| {
+            it.road_verify_us.is_none() && it.built_in_name().is_some_and(should_have)
+        };
         self.schemes.iter().any(lacks)
     }
 
@@ -129,64 +139,35 @@ impl Results {
         let find = |name: &str| self.schemes.iter().find(|measured| measured.scheme == name);
         find(name).or_else(|| find(&canonical_name(name)?))
     }
-}
 
-impl Machine {
-    /// The one that this runs on.
-    pub fn this() -> Self {
-        use std::env::consts::{ARCH, OS};
-        let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let fields = || info.lines().filter_map(|line| line.split_once(':'));
-        let field = |name| {
-            fields()
-                .find(|(own, _)| own.trim() == name)
-                .map(|(_, value)| value.trim())
-        };
-        // A virtual machine's name for its processor can leave the generation out.
-        let cpu = match ["model name", "cpu family", "model"].map(field) {
-            [Some(name), Some(family), Some(model)] => {
-                format!("{name}, family {family}, model {model}")
-            }
-            [name, ..] => name.unwrap_or(ARCH).into(),
-        };
-        let engine = roadseal_ecdsa::Engine::new(None, 0);
-        Self {
-            cpu,
-            backend: engine
-                .map_or("none", |engine| engine.backend().name())
-                .into(),
-            system: format!("{OS} {ARCH}"),
-            roadseal: env!("CARGO_PKG_VERSION").into(),
-            release_build: !cfg!(debug_assertions),
-        }
+    /// The operations on a curve, or none if they were not measured.
+    pub fn operations_on(&self, curve: &str) -> &[Operation] {
+        let with_schemes = self.schemes.iter().filter(|it| it.curve() == Some(curve));
+        let mut lists = with_schemes
+            .map(|it| &it.operations)
+            .chain(self.operations.get(curve));
+        lists.find(|list| !list.is_empty()).map_or(&[], |list| list)
+    }
+
+    /// Microseconds for one operation on a curve, if it was measured.
+    pub fn price(&self, curve: &str, name: &str) -> Option<Estimate> {
+        let operation = self
+            .operations_on(curve)
+            .iter()
+            .find(|it| it.name == name)?;
+        Some(estimate!(operation.micros))
     }
 }
 
-impl std::fmt::Display for Machine {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self {
-            cpu,
-            backend,
-            system,
-            roadseal,
-            ..
-        } = self;
-        write!(
-            f,
-            "{cpu} ({system}), with the {backend} back end of roadseal {roadseal}"
-        )?;
-        if !self.release_build {
-            f.write_str(", in a debug build whose times are too long")?;
-        }
-        Ok(())
-    }
+/// Whether a field of the saved form holds a time.
+fn is_time(field: &str) -> bool {
+    ["_us", "_ms", "micros"]
+        .iter()
+        .any(|end| field.ends_with(end))
 }
 
 /// Holds every value to what a measurement can be, so that nothing later need doubt one.
 fn check(field: &str, value: &Value) -> Result<(), LoadError> {
-    let is_time = ["_us", "_ms", "micros"]
-        .iter()
-        .any(|end| field.ends_with(end));
     let is_possible = match value {
         Value::Object(fields) => {
             return fields
@@ -195,7 +176,9 @@ fn check(field: &str, value: &Value) -> Result<(), LoadError> {
         }
         Value::Array(items) => return items.iter().try_for_each(|item| check(field, item)),
         Value::Number(number) => {
-            let least = if is_time { 1e-6 } else { 0.0 };
+            // A cost file need not say how long a key takes to make.
+            let is_positive = is_time(field) && field != "keygen_us" || field == "scale";
+            let least = if is_positive { 1e-6 } else { 0.0 };
             number
                 .as_f64()
                 .is_some_and(|number| (least..1e12).contains(&number))

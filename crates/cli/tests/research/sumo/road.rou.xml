@@ -1,0 +1,1 @@
+<routes><flow id="east" from="we" to="we" begin="0" end="25" period="3" departSpeed="max" departLane="free"/><flow id="west" from="ew" to="ew" begin="0" end="25" period="3" departSpeed="max" departLane="free"/></routes>

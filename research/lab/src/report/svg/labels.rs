@@ -1,0 +1,77 @@
+//! Names beside the points of a scatter plot, placed so that none covers a point or another name.
+
+use super::canvas::{Canvas, LETTER};
+
+/// Half the height of a name, and of a marker.
+const HALF_LINE: f64 = 7.5;
+const HALF_MARKER: f64 = 4.5;
+/// How far from its point a name may start, nearest first. A name that is not beside its point has a line to it.
+const REACHES: [f64; 7] = [8.0, 16.0, 26.0, 38.0, 52.0, 68.0, 90.0];
+
+type Point = [f64; 2];
+/// The top left corner and the bottom right.
+type Area = [Point; 2];
+
+pub struct Labels {
+    room: Area,
+    taken: Vec<Area>,
+}
+
+impl Labels {
+    pub fn new(top_left: Point, bottom_right: Point, points: impl Iterator<Item = Point>) -> Self {
+        let around =
+            |point: Point| [-HALF_MARKER, HALF_MARKER].map(|half| point.map(|it| it + half));
+        Self {
+            room: [top_left, bottom_right],
+            taken: points.map(around).collect(),
+        }
+    }
+
+    /// Writes text whose left end is centred on `start`, whatever is there.
+    pub fn put(&mut self, canvas: &mut Canvas, start: Point, text: &str) {
+        canvas.text([start[0], start[1] + 4.0], "start", text);
+        self.taken.push(area(start, text));
+    }
+
+    /// Writes a name in the nearest free place, if there is any.
+    pub fn put_near(&mut self, canvas: &mut Canvas, [x, y]: Point, name: &str) {
+        let width = LETTER * name.chars().count() as f64;
+        for reach in REACHES {
+            for turn in [
+                0.0, 180.0, 30.0, -30.0, 150.0, -150.0, 60.0, -60.0, 120.0, -120.0, 89.0, -89.0_f64,
+            ] {
+                let (sin, cos) = turn.to_radians().sin_cos();
+                // Rounded, so that no system's sine moves a name.
+                let end = [x + reach * cos, y + reach * sin].map(f64::round);
+                let wanted = area([end[0] - if cos < 0.0 { width } else { 0.0 }, end[1]], name);
+                if self.is_free(wanted) {
+                    if reach > REACHES[0] {
+                        canvas.leader([x, y], end);
+                    }
+                    canvas.text(
+                        [end[0], end[1] + 4.0],
+                        if cos < 0.0 { "end" } else { "start" },
+                        name,
+                    );
+                    return self.taken.push(wanted);
+                }
+            }
+        }
+    }
+
+    fn is_free(&self, [from, to]: Area) -> bool {
+        let is_inside =
+            (0..2).all(|axis| self.room[0][axis] <= from[axis] && to[axis] <= self.room[1][axis]);
+        let is_apart = |other: &Area| {
+            (0..2).any(|axis| to[axis] <= other[0][axis] || other[1][axis] <= from[axis])
+        };
+        is_inside && self.taken.iter().all(is_apart)
+    }
+}
+
+fn area([x, y]: Point, text: &str) -> Area {
+    [
+        [x, y - HALF_LINE],
+        [x + LETTER * text.chars().count() as f64, y + HALF_LINE],
+    ]
+}
