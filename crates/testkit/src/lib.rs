@@ -23,6 +23,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod browser;
 mod crowd;
 pub mod etsi;
 pub mod frame;

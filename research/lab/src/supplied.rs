@@ -221,7 +221,7 @@ impl CostFile {
         let stated = &self.stated;
         let is_counted = self.steps().next().is_some();
         let how = match is_counted {
-            true => "Its counts of operations are priced by this machine's fastest runs of them.",
+            true => "Its counts of operations are priced by this machine's times for them.",
             false => "Its times are as stated, and are not this machine's.",
         };
         let source =

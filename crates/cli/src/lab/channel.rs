@@ -137,7 +137,7 @@ fn text(run @ Reception { outcome, cost, .. }: &Reception, traffic: &Traffic) ->
                 cut.unwrap_or_default()
             ),
         ),
-        ("Strangers", strangers(run)),
+        ("Strangers", strangers(run, traffic)),
     ];
     facts(&Vec::from_iter(
         road(run, traffic).into_iter().chain(lines).chain(demanded),
@@ -167,17 +167,25 @@ fn road(
     }
 }
 
-fn strangers(Reception { outcome, .. }: &Reception) -> String {
-    let never = grouped(outcome.strangers - outcome.strangers_verified);
-    let never = format!("{never} of {} never", grouped(outcome.strangers));
+fn strangers(
+    Reception {
+        outcome, channel, ..
+    }: &Reception,
+    traffic: &Traffic,
+) -> String {
+    let [all, verified] = [outcome.strangers, outcome.strangers_verified].map(grouped);
+    // A road that nobody leaves has no strangers of its own to count.
+    let count = match matches!(traffic, Traffic::Crowd) && channel.is_static() {
+        true => "would be".into(),
+        false => format!("{verified} of {all}"),
+    };
     match outcome.mean_first_ms.zip(outcome.p95_first_ms) {
         Some((mean, most)) => format!(
-            "first verified after {} ms on average, 95% within {} ms, {never}",
+            "{count} first verified after {} ms on average, 95% within {} ms",
             figure(mean),
             figure(most)
         ),
-        None if outcome.strangers == 0 => "none".into(),
-        None => format!("{never} verified"),
+        None => "none is verified".into(),
     }
 }
 

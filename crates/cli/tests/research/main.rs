@@ -10,7 +10,10 @@ mod group;
 mod live;
 mod measure;
 mod models;
+mod outsiders;
+mod publishing;
 mod report;
+mod roads;
 
 use std::collections::HashMap;
 use std::fs;

@@ -1,6 +1,5 @@
 //! Saved measurements, and the page that is made from them.
 
-use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -8,17 +7,28 @@ use serde_json::Value;
 use crate::Desk;
 
 /// Some of what the first release saved. It must load for as long as version 1 is read.
-const RELEASED: &str = include_str!("measurements-1.json");
+pub const RELEASED: &str = include_str!("measurements-1.json");
 
 /// What `lab report` saved in a real run.
-static SAVED: LazyLock<String> = LazyLock::new(|| from_the_manual("measurements.json"));
+pub static SAVED: LazyLock<String> = LazyLock::new(|| from_the_manual("measurements.json"));
 
 fn from_the_manual(name: &str) -> String {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/lab");
     std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
 }
 
-const PLOTS: [&str; 16] = [
+const PLOTS: [&str; 27] = [
+    "bytes-and-time",
+    "sign-time",
+    "first-verified",
+    "pairings-distance",
+    "pairings-distance-published",
+    "batch-break-even",
+    "batch-phases",
+    "batch-phases-model",
+    "scra-delay",
+    "scra-storage",
+    "file-verifying",
     "verify-time",
     "bytes",
     "cost-by-curve",
@@ -37,7 +47,7 @@ const PLOTS: [&str; 16] = [
     "file-signing",
 ];
 
-fn desk_with(saved: &str) -> Desk {
+pub fn desk_with(saved: &str) -> Desk {
     let desk = Desk::new();
     desk.write("saved.json", saved);
     desk
@@ -117,7 +127,7 @@ fn a_packet_that_fits_no_frame_is_a_crash_and_an_empty_channel() {
     assert!(desk.read("page/index.html").contains("too long to send"));
     assert!(
         desk.read("page/verify-time.svg")
-            .contains("exceeds a radio frame")
+            .contains("exceed a radio frame")
     );
 }
 
@@ -194,8 +204,8 @@ fn a_report_replaces_only_a_report_and_says_what_it_lacks() {
     assert_eq!(desk.read("index.html"), "mine");
 }
 
-/// Goes after the page, and writes what a browser makes of it into the title.
-const AUDIT: &str = r#"<script>addEventListener("load", () => {
+/// Goes after the page, and adds what a browser makes of it to the title of the page around it.
+const AUDIT: &str = r##"<script>addEventListener("load", () => {
   const faults = [], plots = [...document.querySelectorAll("figure svg")];
   const apart = (a, b) => a.right <= b.left || b.right <= a.left || a.bottom <= b.top + 2 || b.bottom <= a.top + 2;
   for (const plot of plots) {
@@ -207,15 +217,23 @@ const AUDIT: &str = r#"<script>addEventListener("load", () => {
       if (!inside || !texts.slice(i + 1).every(other => apart(box, other.getBoundingClientRect()))) faults.push(text.textContent);
     });
   }
+  // Without scrolling sideways, a reader sees each verdict whole.
+  for (const cell of document.querySelectorAll("#answer tr:not(.group) th + td")) {
+    if (cell.getBoundingClientRect().right > document.documentElement.clientWidth) faults.push(cell.textContent);
+  }
   if (document.documentElement.scrollWidth > innerWidth) faults.push("too wide");
-  document.title = `${plots.length} plots, faults: [${faults}]`;
-})</script>"#;
+  parent.document.title += `(${plots.length} plots, faults: [${faults}])`;
+})</script>"##;
 
 #[test]
 #[ignore = "needs chromium"]
-fn chromium_draws_every_plot_with_no_error_and_no_label_cut_or_covered() {
+fn chromium_draws_every_plot_and_verdict_whole_at_desktop_and_phone_width() {
     let desk = desk_with(&SAVED);
-    desk.run("lab report --load saved.json --out page", 0);
+    desk.write("cost.toml", crate::outsiders::COST);
+    desk.run(
+        "lab report --load saved.json --cost cost.toml --scale 1,8 --out page",
+        0,
+    );
     let page = desk.read("page/index.html");
     assert!(
         !["src=", "href=\"http", "url(", "@import"]
@@ -223,43 +241,22 @@ fn chromium_draws_every_plot_with_no_error_and_no_label_cut_or_covered() {
             .any(|fetch| page.contains(fetch))
     );
     desk.write("page/audited.html", &(page + AUDIT));
-    let output = Command::new("chromium")
-        .args([
-            "--headless",
-            "--no-sandbox",
-            "--disable-gpu",
-            "--disable-background-networking",
-            "--no-first-run",
-        ])
-        .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"])
-        .args([
-            "--enable-logging=stderr",
-            "--window-size=500,900",
-            "--dump-dom",
-        ])
-        .arg(format!(
-            "--user-data-dir={}",
-            desk.path("profile").display()
-        ))
-        .arg(desk.path("page/audited.html"))
-        .output()
-        .expect("chromium is installed");
-    let [dom, log] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(
-        output.status.success() && !log.contains(":CONSOLE"),
-        "{log}"
+    // A window cannot be as narrow as a phone, and a frame can.
+    let frames = [1280, 375]
+        .map(|it| format!(r#"<iframe src="audited.html" width="{it}" height="800"></iframe>"#));
+    desk.write(
+        "page/both.html",
+        &format!("<title></title>{}", frames.concat()),
     );
-    let title = dom.lines().find(|line| line.starts_with("<title>"));
-    assert_eq!(
-        title,
-        Some(&*format!(
-            "<title>{} plots, faults: []</title>",
-            PLOTS.len()
-        ))
+    let dom = roadseal_testkit::browser::render(&desk.path("page/both.html"));
+    let sound = format!("({} plots, faults: [])", PLOTS.len() + 1);
+    assert!(
+        dom.contains(&format!("<title>{sound}{sound}</title>")),
+        "{dom}"
     );
 }
 
-fn rows(desk: &Desk, name: &str) -> Vec<csv::StringRecord> {
+pub fn rows(desk: &Desk, name: &str) -> Vec<csv::StringRecord> {
     let reader = csv::Reader::from_path(desk.path(&format!("page/{name}.csv")));
     reader.unwrap().records().map(Result::unwrap).collect()
 }

@@ -191,23 +191,7 @@ fn chromium_draws_the_page_and_its_controls_work_at_desktop_and_phone_width() {
         "out/both.html",
         format!("<title></title>{}", frames.concat()),
     );
-    let options = "--headless --no-sandbox --disable-gpu --disable-background-networking --no-first-run \
-                   --no-proxy-server --enable-logging=stderr --allow-file-access-from-files --dump-dom";
-    let output = (desk
-        .tool("chromium", options)
-        .arg("--host-resolver-rules=MAP * ~NOTFOUND"))
-    .arg(format!(
-        "--user-data-dir={}",
-        desk.path("profile").display()
-    ))
-    .arg(desk.path("out/both.html"))
-    .output()
-    .expect("chromium is installed");
-    let [dom, log] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(
-        output.status.success() && !log.contains(":CONSOLE"),
-        "{log}"
-    );
+    let dom = roadseal_testkit::browser::render(&desk.path("out/both.html"));
     assert!(
         dom.contains("<title>[faults: none][faults: none]</title>"),
         "{dom}"

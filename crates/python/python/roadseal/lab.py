@@ -20,7 +20,16 @@ from ._native import Measured
 if TYPE_CHECKING:
     from ._types import StrPath
 
-__all__ = ["LabWarning", "Measurements", "Proposal", "braking", "channel", "measure", "names", "report"]
+__all__ = [
+    "LabWarning",
+    "Measurements",
+    "Proposal",
+    "braking",
+    "channel",
+    "measure",
+    "names",
+    "report",
+]
 
 _WORDS = ("scheme", "label", "origin", "secures", "security", "cpu", "backend")
 _COUNTS = ("security_bits", "signature_bytes", "certified_bytes", "public_key_bytes")

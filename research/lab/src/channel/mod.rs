@@ -22,9 +22,10 @@ use crate::{BEACON_INTERVAL_MS, Cost};
 
 /// The most packets in one run, which then takes a minute or so.
 const MOST_PACKETS: f64 = 5e8;
-/// On a road that nobody leaves, strangers are timed in a second run of at most this many seconds, in
-/// which each vehicle stays this long.
+/// On a road that nobody leaves, strangers are timed in a second run, in which each vehicle stays this
+/// many seconds. That run has at least this many packets, and so some 200 strangers.
 const TRIAL_S: f64 = 10.0;
+const TRIAL_PACKETS: f64 = 2e4;
 
 /// Who sends, and when.
 #[derive(Clone, Debug, Default)]
@@ -210,7 +211,7 @@ impl Channel {
             return Ok(outcome);
         }
         let trial = Self {
-            seconds: self.seconds.min(TRIAL_S),
+            seconds: (self.seconds.min(TRIAL_S)).max(TRIAL_PACKETS / self.packets_per_ms() / 1e3),
             stay_s: Some(TRIAL_S),
             ..*self
         };

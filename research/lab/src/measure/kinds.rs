@@ -56,8 +56,8 @@ impl Class {
     pub fn words(self) -> &'static str {
         match self {
             Self::Signature => "proves the sender",
-            Self::PostQuantum => "the same, post-quantum",
-            Self::Delayed => "the same, 100 ms late",
+            Self::PostQuantum => "proves it, post-quantum",
+            Self::Delayed => "proves it 100 ms late",
             Self::GroupKey => "any member can forge",
             Self::Weak => "too weak, or no level claimed",
         }

@@ -2,8 +2,10 @@
 //!
 //! Samples that are taken within a second agree far better than two runs do, because a shared or hot
 //! processor changes its speed over seconds and minutes. So one fixed task is timed throughout the
-//! run, and every interval is widened by as much as that task's time strayed.
+//! run, and every interval is widened by as much as that task's time strayed. A scheme that was
+//! measured in a slow spell has its intervals widened by that spell.
 
+use std::ops::Range;
 use std::time::{Instant, SystemTime};
 
 use blst::min_sig::SecretKey;
@@ -49,30 +51,52 @@ impl Watch {
         self.probes.push(samples.timing().median);
     }
 
-    /// Also gives the factor by which to widen each interval.
-    pub fn finish(mut self) -> (Run, f64) {
-        self.probe();
-        let (drift, seconds) = (drift(self.probes), self.started.elapsed().as_secs_f64());
+    /// How many probes there have been.
+    pub fn count(&self) -> usize {
+        self.probes.len()
+    }
+
+    /// The factor by which to widen the interval of a time that was taken among these probes.
+    pub fn factor(&self, among: Range<usize>) -> f64 {
+        factor(&self.probes, among)
+    }
+
+    /// The run so far.
+    pub fn run(&self) -> Run {
+        let (drift, seconds) = (drift(&self.probes), self.started.elapsed().as_secs_f64());
         let others = self.others.zip(others_time());
         let others = others
             .map(|((before, cores), (after, _))| ((after - before).max(0.0) / seconds, cores));
         let is_crowded = others.is_some_and(|(used, cores)| used > BUSY_SHARE * cores as f64);
-        let run = Run {
+        Run {
             date: humantime::format_rfc3339_seconds(self.date).to_string(),
             drift,
             other_cores: others.map(|(used, _)| used),
             was_busy: is_crowded || drift > BUSY_DRIFT,
-        };
-        (run, 1.0 + drift.max(LEAST_DRIFT))
+        }
     }
 }
 
+fn factor(probes: &[f64], among: Range<usize>) -> f64 {
+    let [_, median, _] = percentiles(probes);
+    let ratios = probes[among]
+        .iter()
+        .map(|probe| (probe / median).max(median / probe));
+    ratios.fold(1.0 + drift(probes).max(LEAST_DRIFT), f64::max)
+}
+
 /// How far the 5th or the 95th percentile is from the median, as a share.
-fn drift(mut probes: Vec<f64>) -> f64 {
+fn drift(probes: &[f64]) -> f64 {
+    let [low, median, high] = percentiles(probes);
+    (high / median).max(median / low) - 1.0
+}
+
+/// The 5th, the 50th and the 95th.
+fn percentiles(probes: &[f64]) -> [f64; 3] {
+    let mut probes = probes.to_vec();
     probes.sort_by(f64::total_cmp);
     let (count, outside) = (probes.len(), probes.len() / 20);
-    let [low, median, high] = [outside, count / 2, count - 1 - outside].map(|i| probes[i]);
-    (high / median).max(median / low) - 1.0
+    [outside, count / 2, count - 1 - outside].map(|i| probes[i])
 }
 
 /// The seconds of processor time that other programs have had since the machine started, with those
@@ -99,8 +123,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn drift_ignores_one_probe_in_twenty_and_sees_a_slow_spell() {
+    fn a_short_slow_spell_widens_only_its_own_times_and_a_long_one_all() {
         let probes = |slow| [vec![100.0; 40 - slow], vec![150.0; slow]].concat();
-        assert_eq!([2, 3].map(|slow| drift(probes(slow))), [0.0, 0.5]);
+        assert_eq!(
+            [0..2, 37..39].map(|among| factor(&probes(2), among)),
+            [1.05, 1.5]
+        );
+        assert_eq!(factor(&probes(3), 0..2), 1.5);
     }
 }

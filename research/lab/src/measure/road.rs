@@ -1,31 +1,68 @@
 //! Measuring a scheme on a road: generated traffic, through the verifier with a receiver's rules.
 
+use std::time::{Duration, Instant};
+
 use roadseal::generate::Frame;
 use roadseal::{Input, Verdict, Verifier};
 use roadseal_air::Name;
 
-use super::timing::Samples;
+use super::timing::{Samples, Timing};
 use super::{Error, Measurement, PAYLOAD_BYTES, PacketSize, SENDERS, WARM_UP, require};
 use crate::deployment::Installed;
 use crate::estimate::keep;
-use crate::{Deployment, Estimate, PAYLOAD_SIZES};
+use crate::{Deployment, PAYLOAD_SIZES};
 
 /// pcap's number for the link of generated frames.
 const ETHERNET: u32 = 1;
-/// The most rounds that are timed. A slow scheme stops sooner.
-const MOST_ROUNDS: usize = 10;
+/// The most rounds that are timed. A scheme that is slow to sign or to verify stops after this long.
+const MOST_ROUNDS: usize = 60;
+const LONG_ENOUGH: Duration = Duration::from_millis(200);
 /// How many messages are timed one at a time.
 const SINGLES: usize = 40;
 
-/// Adds the times of [`SENDERS`] known senders, of which at least `rounds` are timed.
+/// The standard's times depend on where a verifier's tables land in memory, which holds for as long as
+/// the verifier lives. So its road is driven this many times, each with a new verifier.
+const DRIVES: usize = 3;
+
+/// The times of one verifier.
+struct Drive {
+    first: Option<Timing>,
+    warm_up: Option<Timing>,
+    together: Timing,
+    singly: Timing,
+}
+
+/// Adds the times of [`SENDERS`] senders, as strangers and then for at least `rounds` as known ones.
 pub fn add_times(row: &mut Measurement, scheme: Deployment, rounds: usize) -> Result<(), Error> {
     let installed = scheme.install(1)?;
-    let mut traffic = installed.traffic(SENDERS, 4, PAYLOAD_BYTES)?;
+    let count = if matches!(scheme.scheme(), Name::Standard(_)) {
+        DRIVES
+    } else {
+        1
+    };
+    let drives = (0..count).map(|_| drive(&installed, scheme, rounds));
+    let drives = drives.collect::<Result<Vec<_>, _>>()?;
+    let across =
+        |time: fn(&Drive) -> Option<Timing>| Timing::across(drives.iter().filter_map(time));
+    if let Some(first) = across(|it| it.first) {
+        keep!(row.road_first_us = first);
+    }
+    if let Some(warm_up) = across(|it| it.warm_up) {
+        keep!(row.road_warm_up_us = warm_up);
+    }
+    let known = across(|it| Some(it.together)).zip(across(|it| Some(it.singly)));
+    let (together, singly) = known.expect("there was a drive");
+    row.set_road(together, singly);
+    Ok(())
+}
+
+fn drive(installed: &Installed, scheme: Deployment, rounds: usize) -> Result<Drive, Error> {
+    let mut traffic = installed.traffic(SENDERS, 9, PAYLOAD_BYTES)?;
     let (builder, trust) = installed.settings()?;
     let mut verifier = builder.receiver(&trust).map_err(Error::standard)?;
     let mut round = || traffic.next_tick().map_err(Error::standard);
 
-    let introductions = round()?;
+    let (introductions, mut first, mut warm_up) = (round()?, None, None);
     if let Name::Protocol(_) = scheme.scheme() {
         verifier.verify_inputs(&inputs(&introductions));
     } else {
@@ -34,19 +71,19 @@ pub fn add_times(row: &mut Measurement, scheme: Deployment, rounds: usize) -> Re
         verifier.verify_inputs(&inputs(earlier));
         let mut firsts = Samples::default();
         (later.chunks(1)).try_for_each(|frame| time(&mut verifier, frame, &mut firsts))?;
-        keep!(row.road_first_us = firsts.timing());
+        first = Some(firsts.timing());
     }
     if let Name::Standard(_) = scheme.scheme() {
         // A few rounds build the tables, so only the mean of them all says what a sender costs.
-        let rounds = (0..WARM_UP).map(|_| {
-            let mut sample = Samples::default();
-            time(&mut verifier, &round()?, &mut sample).map(|()| sample.timing().median)
-        });
-        let mean = rounds.sum::<Result<f64, _>>()? / f64::from(WARM_UP);
-        keep!(row.road_warm_up_us = Estimate::exact(mean));
+        let mut rounds = Samples::default();
+        (0..WARM_UP).try_for_each(|_| time(&mut verifier, &round()?, &mut rounds))?;
+        warm_up = Some(rounds.mean());
     }
     let (mut together, mut singly) = (Samples::default(), Samples::default());
-    while together.wants_more(rounds) && together.count() < MOST_ROUNDS {
+    let start = Instant::now();
+    while together.count() < rounds
+        || together.count() < MOST_ROUNDS && start.elapsed() < LONG_ENOUGH
+    {
         time(&mut verifier, &round()?, &mut together)?;
     }
 
@@ -68,8 +105,12 @@ pub fn add_times(row: &mut Measurement, scheme: Deployment, rounds: usize) -> Re
         records[0].verdict() == Verdict::Rejected,
         "a changed message was not rejected",
     )?;
-    row.set_road(together.timing(), singly.timing());
-    Ok(())
+    Ok(Drive {
+        first,
+        warm_up,
+        together: together.timing(),
+        singly: singly.timing(),
+    })
 }
 
 /// Replaces the sizes of packets by those that a vehicle sends, with its id, times and certificates.

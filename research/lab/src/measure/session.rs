@@ -1,5 +1,7 @@
 //! One run of measurements, step by step.
 
+use std::ops::Range;
+
 use roadseal_schemes::{Own, Scheme, Secures};
 
 use super::noise::Watch;
@@ -7,7 +9,7 @@ use super::signatures::{self, Kind};
 use super::{Comparison, Error, Measurement, Origin, protocol, road, sweeps};
 use crate::estimate::keep;
 use crate::operations::{self, P256};
-use crate::results::Results;
+use crate::results::{Results, widened};
 use crate::{Deployment, estimate};
 
 /// Measures one thing after another, and watches the machine meanwhile.
@@ -15,6 +17,8 @@ pub struct Session {
     depth: Depth,
     results: Results,
     watch: Watch,
+    /// For each scheme, the probes from just before it was measured to just after.
+    spans: Vec<Range<usize>>,
 }
 
 /// How many samples to take of what is slow.
@@ -58,7 +62,7 @@ impl Depth {
 
     /// Of the road.
     pub(super) fn rounds(self) -> usize {
-        if self == Self::Brief { 4 } else { 6 }
+        if self == Self::Brief { 3 } else { 6 }
     }
 }
 
@@ -135,6 +139,7 @@ impl Session {
             depth,
             results: Results::here(),
             watch: Watch::start(),
+            spans: Vec::new(),
         }
     }
 
@@ -147,20 +152,30 @@ impl Session {
 
     /// What was measured, with the machine's drift in every interval.
     pub fn finish(mut self) -> Results {
-        let (run, factor) = self.watch.finish();
-        self.results.machine.run = Some(run);
-        self.results.widened(factor)
+        self.watch.probe();
+        let schemes = std::mem::take(&mut self.results.schemes)
+            .into_iter()
+            .zip(self.spans);
+        let mut results = widened(&self.results, self.watch.factor(0..0));
+        results.schemes = schemes
+            .map(|(row, span)| widened(&row, self.watch.factor(span)))
+            .collect();
+        results.machine.run = Some(self.watch.run());
+        results
     }
 
     fn try_to_run(&mut self, step: &Step) -> Result<(), Error> {
         match step {
             Step::Scheme(subject) => {
+                let first_probe = self.watch.count() - 1;
                 let mut row = match subject.own() {
                     Some(own) => self.outsider(&own, matches!(subject, Subject::Python(_)))?,
                     None => self.built_in(subject)?,
                 };
                 (row.device, row.cpu) = ("cpu".into(), self.results.machine.cpu.clone());
                 self.results.schemes.push(row);
+                // The next step starts with a probe, and so does the end.
+                self.spans.push(first_probe..self.watch.count() + 1);
             }
             Step::Operations(curve) => self.add_operations(curve),
             Step::Batches => {

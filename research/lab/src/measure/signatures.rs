@@ -91,8 +91,14 @@ fn time_batch(
     beacons: &[Signed],
     at_least: usize,
 ) -> Result<Option<Timing>, Error> {
-    // Not timed. It fills the caches.
-    if verifier.verify_batch(beacons).is_none() {
+    // Not timed. A lone sender's whole batch fills the cache of its labels.
+    let has_one_sender = beacons.iter().all(|beacon| beacon.sender == 0);
+    let warm_up = if has_one_sender {
+        beacons
+    } else {
+        &beacons[..3]
+    };
+    if verifier.verify_batch(warm_up).is_none() {
         return Ok(None);
     }
     let mut samples = Samples::default();

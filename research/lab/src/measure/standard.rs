@@ -63,6 +63,8 @@ fn unknown() -> Result<Measurement, Error> {
     const REGULARS: usize = 4;
     let mut fleet = Fleet::new(false, BEACONS + REGULARS)?;
     let strangers = fleet.send(BEACONS, 1)?;
+    // A ticket's first signature is slow, and a sender makes few of those.
+    fleet.signing = Samples::default();
     // These earn the tables that any busy receiver has: the generator's and the authority's.
     let regulars = fleet.send(REGULARS, 100)?;
     let [mut single, mut road, mut batch] = std::array::from_fn(|_| Samples::default());

@@ -22,6 +22,20 @@ pub struct Timing {
     pub interval: [f64; 2],
 }
 
+impl Timing {
+    /// Of some runs: the middle one, with an interval that holds all of theirs.
+    pub fn across(runs: impl Iterator<Item = Self>) -> Option<Self> {
+        let mut runs = Vec::from_iter(runs);
+        runs.sort_by(|a, b| a.median.total_cmp(&b.median));
+        let hull = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a.min(c), b.max(d)];
+        let interval = runs.iter().map(|run| run.interval).reduce(hull)?;
+        Some(Self {
+            interval,
+            ..runs[runs.len() / 2]
+        })
+    }
+}
+
 impl From<Timing> for Estimate {
     fn from(
         Timing {
@@ -73,12 +87,18 @@ impl Samples {
         self.count() < at_least || self.spent < SAMPLING_TIME
     }
 
-    /// The first tenth of the samples, rounded up, only warm the caches. Two are always kept.
+    /// The mean of all the samples, as if it were one sample.
+    pub fn mean(self) -> Timing {
+        let micros = vec![self.micros.iter().sum::<f64>() / self.count() as f64];
+        Self { micros, ..self }.timing()
+    }
+
+    /// The first tenth of the samples, rounded up, only warm the caches. Three are always kept.
     pub fn timing(mut self) -> Timing {
         let warm_up = self
             .count()
             .div_ceil(10)
-            .min(self.count().saturating_sub(2));
+            .min(self.count().saturating_sub(3));
         let kept = &mut self.micros[warm_up..];
         kept.sort_by(f64::total_cmp);
         let quantile = |share: f64| {
@@ -116,7 +136,7 @@ mod tests {
             (median, spread)
         };
         assert_eq!(summary(&[900.0, 4.0, 1.0, 500.0, 2.0, 3.0]), (3.0, 2.0));
-        assert_eq!(summary(&[900.0, 1.0, 3.0]), (2.0, 1.0));
+        assert_eq!(summary(&[900.0, 1.0, 3.0, 2.0]), (2.0, 1.0));
         assert_eq!(summary(&[7.0]), (7.0, 0.0));
     }
 

@@ -32,8 +32,11 @@ const WEIL: &str = "weil";
 pub struct Operation {
     /// What was done.
     pub name: String,
-    /// Microseconds on one thread.
+    /// Microseconds on one thread, in the fastest run.
     pub micros: f64,
+    /// The same in the median run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub median_micros: Option<f64>,
     /// Their interval, from the fastest run to the median run.
     #[serde(default)]
     pub intervals: Intervals,
@@ -84,6 +87,7 @@ pub fn measure(curve: &str) -> Option<Vec<Operation>> {
         Operation {
             name: row.name.into(),
             micros: intervals.keep("micros", cost.micros),
+            median_micros: Some(cost.micros.interval[1]),
             intervals,
             cycles: cost.cycles,
             published_mcycles: published.map(|(mcycles, _)| mcycles),

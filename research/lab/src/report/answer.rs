@@ -137,11 +137,12 @@ impl Answer {
             crash_is_marginal,
             ..
         } = &self.braking;
-        self.cell(
-            !ending.crash,
-            *crash_is_marginal,
-            &super::papers::ending(ending),
-        )
+        let words = match ending.crash {
+            true if !self.cost.fits_a_frame() => "never sent".into(),
+            true => super::papers::ending(ending),
+            false => "stops".into(),
+        };
+        self.cell(!ending.crash, *crash_is_marginal, &words)
     }
 
     /// Only a scheme that cannot be forged gets a tick.
@@ -152,7 +153,7 @@ impl Answer {
             "weak"
         };
         match (is_marginal, is_good, self.secures.is_forgeable()) {
-            (true, _, true) => format!("{CLOSE} marginal, and {flaw}"),
+            (true, _, true) => format!("{CLOSE} marginal; {flaw}"),
             (true, _, false) => format!("{CLOSE} marginal"),
             (_, false, _) => format!("{BAD} {words}"),
             (_, _, true) => format!("{CATCH} {flaw}; {words}"),

@@ -19,8 +19,7 @@ pub fn schemes(study: &Study) -> Table {
         "Sign, µs",
         "Beacons verified",
         "Stranger first verified, ms",
-        "Most vehicles, verifier",
-        "Most vehicles, air",
+        "Most vehicles, verifier / air",
         "<Worst case",
         "<What it really gives",
     ];
@@ -36,8 +35,9 @@ pub fn schemes(study: &Study) -> Table {
             estimate!(measured.sign_us).to_string(),
             percent(channel.demanded_ratio.unwrap_or(channel.verified_ratio)),
             or_dash(channel.mean_first_ms.map(figure)),
-            whole(answer.verifier_vehicles as f64),
-            whole(answer.air_vehicles as f64),
+            [answer.verifier_vehicles, answer.air_vehicles]
+                .map(|it| whole(it as f64))
+                .join(" / "),
             answer.braking_cell(),
             answer.security.clone(),
         ]

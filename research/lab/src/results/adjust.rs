@@ -1,5 +1,7 @@
 //! Changing results as a whole: scaling their times, widening their intervals, and joining two files.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Results, is_time};
@@ -32,23 +34,9 @@ impl Results {
     pub fn scaled(&self, factor: f64) -> Result<Self, OutOfRange> {
         let scale = factor * self.machine.scale.unwrap_or(1.0);
         Self::check_scale(factor).and(Self::check_scale(scale))?;
-        let mut scaled = self.edited(is_time, &|time| multiply(time, factor));
+        let mut scaled = edited(self, is_time, &|time| multiply(time, factor));
         scaled.machine.scale = Some(scale).filter(|&scale| scale != 1.0);
         Ok(scaled)
-    }
-
-    /// The same with each interval's ends moved outward by this factor.
-    pub(crate) fn widened(&self, factor: f64) -> Self {
-        self.edited(|field| field == "intervals", &|intervals| {
-            for interval in intervals
-                .as_object_mut()
-                .into_iter()
-                .flat_map(|it| it.values_mut())
-            {
-                multiply(&mut interval[0], factor.recip());
-                multiply(&mut interval[1], factor);
-            }
-        })
     }
 
     /// One set of results for each machine, in order. Results from one machine that share no scheme
@@ -89,24 +77,42 @@ impl Results {
             self.operations.entry(curve).or_insert(operations);
         }
     }
+}
 
-    /// Edits each such field of the saved form, however deep, so that no field can be forgotten.
-    fn edited(&self, is_wanted: fn(&str) -> bool, edit: &dyn Fn(&mut Value)) -> Self {
-        fn walk(value: &mut Value, is_wanted: fn(&str) -> bool, edit: &dyn Fn(&mut Value)) {
-            for item in value.as_array_mut().into_iter().flatten() {
-                walk(item, is_wanted, edit);
-            }
-            for (field, value) in value.as_object_mut().into_iter().flatten() {
-                match is_wanted(field) {
-                    true => edit(value),
-                    false => walk(value, is_wanted, edit),
-                }
+/// The same with each interval's ends moved outward by this factor.
+pub(crate) fn widened<T: Serialize + DeserializeOwned>(whole: &T, factor: f64) -> T {
+    edited(whole, |field| field == "intervals", &|intervals| {
+        for interval in intervals
+            .as_object_mut()
+            .into_iter()
+            .flat_map(|it| it.values_mut())
+        {
+            multiply(&mut interval[0], factor.recip());
+            multiply(&mut interval[1], factor);
+        }
+    })
+}
+
+/// Edits each such field of the saved form, however deep, so that no field can be forgotten.
+fn edited<T: Serialize + DeserializeOwned>(
+    whole: &T,
+    is_wanted: fn(&str) -> bool,
+    edit: &dyn Fn(&mut Value),
+) -> T {
+    fn walk(value: &mut Value, is_wanted: fn(&str) -> bool, edit: &dyn Fn(&mut Value)) {
+        for item in value.as_array_mut().into_iter().flatten() {
+            walk(item, is_wanted, edit);
+        }
+        for (field, value) in value.as_object_mut().into_iter().flatten() {
+            match is_wanted(field) {
+                true => edit(value),
+                false => walk(value, is_wanted, edit),
             }
         }
-        let mut value = serde_json::to_value(self).expect("plain data");
-        walk(&mut value, is_wanted, edit);
-        serde_json::from_value(value).expect("only numbers have changed")
     }
+    let mut value = serde_json::to_value(whole).expect("plain data");
+    walk(&mut value, is_wanted, edit);
+    serde_json::from_value(value).expect("only numbers have changed")
 }
 
 /// Multiplies every number within a value.

@@ -80,8 +80,8 @@ impl Machine {
     /// What to tell whoever reads its times, if it was busy.
     pub fn busy_warning(&self) -> Option<String> {
         let run = self.run.as_ref().filter(|run| run.was_busy)?;
-        let others =
-            (run.other_cores).map(|cores| format!("other programs used {cores:.1} cores, and "));
+        let others = (run.other_cores.filter(|&cores| cores >= 0.1))
+            .map(|cores| format!("other programs used {cores:.1} cores, and "));
         Some(format!(
             "The machine was busy: {}its speed drifted by {:.0}%. Measure again on a quiet machine before you publish.",
             others.unwrap_or_default(),

@@ -10,13 +10,14 @@ use std::io::{self, Read};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub(crate) use self::adjust::widened;
 pub use self::file::{check_room, check_writable};
 pub use self::machine::{Machine, Run};
 
 use crate::measure::sweeps::{BatchCost, BatchSizeCost, FileCost, ShapeCost};
 use crate::measure::{Measurement, Origin, canonical_name, is_built_in};
 use crate::operations::Operation;
-use crate::{Cost, Estimate, estimate};
+use crate::{Cost, Estimate};
 
 const FORMAT: &str = "roadseal-measurements";
 const VERSION: u64 = 1;
@@ -155,7 +156,11 @@ impl Results {
             .operations_on(curve)
             .iter()
             .find(|it| it.name == name)?;
-        Some(estimate!(operation.micros))
+        // A scheme that is measured has its median, so one that is priced must not have its best case.
+        Some((operation.intervals).around(
+            "micros",
+            operation.median_micros.unwrap_or(operation.micros),
+        ))
     }
 }
 

@@ -18,6 +18,14 @@ pub fn report(results: &Results) -> String {
 
 fn costs(measurements: &[Measurement]) -> Option<String> {
     let row = |m: &Measurement| {
+        // A cost file does not say.
+        let stated = |text| {
+            if m.origin == Origin::Supplied {
+                "-".into()
+            } else {
+                text
+            }
+        };
         [
             m.label(),
             time(Some(estimate!(m.keygen_us)).filter(|it| it.value > 0.0)),
@@ -26,9 +34,9 @@ fn costs(measurements: &[Measurement]) -> Option<String> {
             time(estimate!(m.batch_verify_us?)),
             time(estimate!(m.first_verify_us?)),
             grouped(m.signature_bytes as u64),
-            grouped(m.public_key_bytes as u64),
+            stated(grouped(m.public_key_bytes as u64)),
             m.security_bits.map_or("-".into(), |bits| bits.to_string()),
-            if m.constant_time { "yes" } else { "no" }.into(),
+            stated(if m.constant_time { "yes" } else { "no" }.into()),
         ]
     };
     let legend = wrapped(&format!(

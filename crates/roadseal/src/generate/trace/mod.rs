@@ -32,7 +32,7 @@ pub struct Trace(Arc<Heard>);
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Vantage {
-    /// It stands where the traffic is densest.
+    /// It stands where it hears about the most.
     #[default]
     Busiest,
     /// It stands at this x and y, in the trace's own coordinates.
@@ -106,7 +106,7 @@ impl Trace {
                 .drive(carrier)
                 .next()
                 .map_or([0.0; 2], |(_, it)| it.point),
-            _ => paths.busiest(range_m / 2.0),
+            _ => paths.busiest(range_m),
         };
         let mut heard = Heard {
             paths,

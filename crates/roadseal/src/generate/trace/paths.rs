@@ -87,16 +87,24 @@ impl Paths {
         self.ticks(leg).contains(&tick).then(|| self.on(leg, tick))
     }
 
-    /// The middle of the traffic in the square of this side that has the most.
-    pub fn busiest(&self, side: f64) -> [f64; 2] {
+    /// The place that has about the most traffic within this range. It is the middle of the traffic in some square.
+    pub fn busiest(&self, range: f64) -> [f64; 2] {
+        /// The range, in sides of a square.
+        const SIDES: i64 = 4;
         let mut squares = BTreeMap::<_, (u64, [f64; 2])>::new();
         for point in self.tracks.iter().flatten().map(|it| self.point(it)) {
-            let (count, sum) =
-                (squares.entry(point.map(|it| (it / side).floor() as i64))).or_default();
+            let square = point.map(|it| (it / range * SIDES as f64).floor() as i64);
+            let (count, sum) = squares.entry(square).or_default();
             (*count, *sum) = (*count + 1, [sum[0] + point[0], sum[1] + point[1]]);
         }
-        let most = squares.into_values().max_by_key(|(count, _)| *count);
-        most.map_or([0.0; 2], |(count, sum)| sum.map(|it| it / count as f64))
+        let middle = |&(count, sum): &(u64, [f64; 2])| sum.map(|it| it / count as f64);
+        let heard = |&(&[x, y], own): &(&[i64; 2], _)| {
+            let near = (x - SIDES..=x + SIDES)
+                .flat_map(|x| squares.range([x, y - SIDES]..=[x, y + SIDES]));
+            let in_range = near.filter(|(_, other)| distance(middle(own), middle(other)) <= range);
+            in_range.map(|(_, (count, _))| count).sum::<u64>()
+        };
+        (squares.iter().max_by_key(heard)).map_or([0.0; 2], |(_, square)| middle(square))
     }
 
     /// The sample that a leg leads to, unless its vehicle leaves the road at the leg's start.

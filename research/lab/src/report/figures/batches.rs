@@ -105,12 +105,12 @@ fn phases(costs: &[BatchSizeCost]) -> [Plot; 2] {
             |cost: &BatchSizeCost| (cost.batch as f64, time(cost) * (cost.batch as f64 / 1e3));
         Series::of_times(style, name, costs.iter().map(point))
     };
-    let plot = |id, title, caption: &str, series| Plot {
+    let plot = |id, title, caption: &str, y, series| Plot {
         id,
         title,
         caption: caption.into(),
         x: Axis::linear(SIZE),
-        y: Axis::log("Time for the batch (ms, log scale)"),
+        y,
         series,
         ..Plot::default()
     };
@@ -128,12 +128,14 @@ fn phases(costs: &[BatchSizeCost]) -> [Plot; 2] {
             "batch-phases-model",
             "Time by phase in the paper's model",
             "Nothing here is measured. It counts operations at the published unit costs, for one signer and no faults.",
+            Axis::log("Time for the batch (ms, log scale)"),
             modelled.map(|series| series.published("costs")).collect(),
         ),
         plot(
             "batch-phases",
             "Time by phase against batch size",
             "One signer on P-256, with 128-bit coefficients and no faults. The first two lines are the phases of sequential aggregation.",
+            Axis::linear("Time for the batch (ms)"),
             measured,
         ),
     ]

@@ -28,7 +28,8 @@ pub fn bytes(rows: &[Row]) -> Plot {
         title: "Bytes on the air",
         caption:
             "The mean of ten real packets, with the sender's id and the time. One in ten has a \
-                  certificate, or with TESLA is followed by one, and all of 1609.2-unknown's have."
+                  certificate, or with TESLA is followed by one, and all of 1609.2-unknown's have. A scheme that is not on the \
+                  wire has the sizes that follow from its own."
                 .into(),
         x: Axis::linear("Payload (bytes)"),
         y: Axis::linear("Packet (bytes)"),

@@ -7,7 +7,7 @@ use crate::report::study::Study;
 use crate::report::svg::{Axis, Plot, Series};
 
 /// The points that are named, while there is room.
-const NAMED: [&str; 13] = [
+const NAMED: [&str; 11] = [
     "1609.2",
     "hash-chain",
     "bls:bls12-381",
@@ -15,8 +15,6 @@ const NAMED: [&str; 13] = [
     "ml-dsa-44",
     "tesla",
     "tesla-mac",
-    "1609.2-library",
-    "1609.2-unknown",
     "scra-rsa",
     "scra-ntru",
     "scra-pass",
@@ -42,7 +40,7 @@ pub fn headline(study: &Study) -> Plot {
     named.sort_by_key(|(measured, _)| measured.built_in_name().is_some());
     without_empty_series(Plot {
         id: "bytes-and-time",
-        title: "Bytes against time, by what each scheme secures",
+        title: "Bytes against time, and what is secured",
         caption: "Each point is a scheme. Those below and to the left of the dotted lines work on this road. The time is by the \
             faster way, singly or together, and its bar is its interval.".into(),
         x: Axis::log("Time to verify a beacon (µs, log scale)"),

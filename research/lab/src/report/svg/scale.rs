@@ -3,6 +3,8 @@
 use crate::number::whole;
 
 const MOST_TICKS: f64 = 6.0;
+/// A tick of a log scale needs this much room for a label such as `0.001`.
+const TICK_WIDTH: f64 = 40.0;
 
 pub struct Scale {
     is_log: bool,
@@ -25,7 +27,8 @@ impl Scale {
             .unwrap_or([0.0, 1.0]);
         let (ends, step) = if is_log {
             let (low, high) = (low.floor(), high.ceil().max(low.floor() + 1.0));
-            ([low, high], ((high - low) / MOST_TICKS).ceil())
+            let most = ((places[1] - places[0]).abs() / TICK_WIDTH).min(MOST_TICKS);
+            ([low, high], ((high - low) / most).ceil())
         } else {
             let least = high.max(1e-6) / MOST_TICKS;
             let decade = 10f64.powf(least.log10().floor());
@@ -88,7 +91,7 @@ mod tests {
     use super::*;
 
     fn labels(is_log: bool, values: &[f64]) -> String {
-        let scale = Scale::fit(is_log, values.iter().copied(), [0.0, 100.0]);
+        let scale = Scale::fit(is_log, values.iter().copied(), [0.0, 300.0]);
         scale.ticks().map(|(_, label)| label + " ").collect()
     }
 
