@@ -47,7 +47,7 @@ fn its_traffic_gets_the_right_verdicts_from_a_receiver_that_is_told_of_it() {
         "verify road.pcap --trust pki/trust --format csv",
         1,
     );
-    assert_eq!(untold.matches(",unsupported,").count(), 40);
+    assert_eq!(untold.matches(",unverifiable,unsupported,").count(), 40);
     // Nothing says that its signatures cannot be altered, and a certificate's id would change with them.
     assert!(
         run(&folder, "pki init other --issuer-scheme schnorr", 2)

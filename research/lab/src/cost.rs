@@ -154,6 +154,7 @@ impl Cost {
         [0, 1].map(|end| Self {
             verify_ms: self.single().interval[end],
             batch_verify_ms: self.batched().map(|it| it.interval[end]),
+            first_verify_ms: self.first_verify_ms.map(|ms| ms * self.verify_noise[end]),
             ..*self
         })
     }

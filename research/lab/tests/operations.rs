@@ -39,5 +39,5 @@ fn each_curve_has_its_peer() {
 
 #[test]
 fn an_unknown_curve_has_no_figures() {
-    assert!(measure("p256").is_none() && compare("p256").is_empty());
+    assert!(measure("p384").is_none() && compare("p384").is_empty());
 }

@@ -6,7 +6,7 @@ use roadseal_lab::measure::{self, Depth, Step};
 use roadseal_lab::report::{Folder, Paragraph, Publication, Report, ReportOptions};
 use roadseal_lab::results::Results;
 
-use super::choice::{Choice, scale, warn};
+use super::choice::{Checked, Choice, scale, warn};
 use super::measure::columns::wrapped;
 use super::{Failure, json};
 use crate::Status;
@@ -74,6 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Report::check_machines(choice.machines(), scale)?;
     let (folder, mut status) = (Folder::prepare(out)?, Status::Success);
     warn(setting.traffic.warnings());
+    let is_measured = matches!(choice, Checked::ToMeasure(..));
     let machines = choice.results(
         |subjects| Step::plan(subjects, true),
         Depth::Brief,
@@ -84,8 +85,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let report = {
         let _spinner = spinner("Running the models");
         Report::new(&machines, scale, &setting)
-            .or_else(|error| folder.rescue(&machines[0], error))?
     };
+    if report.is_err() && is_measured {
+        folder.rescue(&machines[0])?;
+    }
+    let report = report?;
     let page = folder.write(&report)?;
     let output = match format {
         Format::Text => text(&report, Some(&page)),

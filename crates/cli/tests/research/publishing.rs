@@ -106,6 +106,21 @@ fn a_time_within_its_interval_of_a_limit_is_marginal_and_is_not_recommended() {
 }
 
 #[test]
+fn a_flood_that_the_queue_cannot_bear_is_an_overload() {
+    let desk = desk_with(&few(|saved| {
+        set_time(&mut saved["schemes"][0], 100.0);
+        saved["schemes"][0]["road_first_us"] = 3000.0.into();
+    }));
+    for (queue, verdict) in [("fifo", "overloaded"), ("listen", "in-time")] {
+        let words = "lab report --load saved.json --scheme 1609.2 --out page --forged-per-second 400 --seconds 3";
+        assert_eq!(
+            verdicts(&desk.json(&format!("{words} --queue {queue}"), 0)),
+            [verdict]
+        );
+    }
+}
+
+#[test]
 fn the_table_is_grouped_and_sorted_and_gives_no_forgeable_scheme_a_tick() {
     let desk = desk_with(&few(|saved| set_time(&mut saved["schemes"][2], 1.0)));
     desk.run("lab report --load saved.json --out page", 0);

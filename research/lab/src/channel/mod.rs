@@ -110,6 +110,8 @@ pub struct Outcome {
     pub received: u64,
     /// Those of them that came before their sender's whole certificate, and were dropped.
     pub without_certificate: u64,
+    /// Those that were queued, and for which the verifier had no time.
+    pub dropped: u64,
     /// Those that got their verdict.
     pub verified: u64,
     /// Of those sent.

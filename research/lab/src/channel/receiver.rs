@@ -135,7 +135,10 @@ impl Receiver {
                 .buffer
                 .own
                 .is_some_and(|held| held.beacon.is_wanted);
-        !packet.is_lost && has_certificate && is_useful
+        let is_queued = !packet.is_lost && has_certificate && is_useful;
+        // Until its turn comes.
+        self.counts.dropped += u64::from(is_queued && beacon.counts);
+        is_queued
     }
 
     /// Whether the verifier has checked this sender's certificate.
@@ -147,6 +150,7 @@ impl Receiver {
     pub fn verify(&mut self, turn: &[Packet], now: f64) -> f64 {
         let end = now + self.turn_ms(turn);
         for &packet in turn {
+            self.counts.dropped -= u64::from(packet.beacon.counts);
             let Some(neighbour) = self.neighbours.get_mut(&packet.beacon.sender) else {
                 continue;
             };

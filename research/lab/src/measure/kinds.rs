@@ -129,6 +129,10 @@ impl Measurement {
 
     /// The class and its conditions, in words.
     pub fn security(&self) -> String {
+        let claims_nothing = self.secures.is_none() || self.security_bits.is_none();
+        if self.origin != Origin::BuiltIn && self.class() == Class::Weak && claims_nothing {
+            return "Its author claims no security".into();
+        }
         let level =
             (self.security_bits).map_or("no level claimed".into(), |bits| format!("{bits} bits"));
         let words = match (self.built_in_name().unwrap_or_default(), self.class()) {

@@ -5,9 +5,12 @@ use serde::Serialize;
 use super::Setting;
 use super::table::{BAD, CATCH, CLOSE};
 use crate::braking;
-use crate::channel::{self, Channel};
+use crate::channel::{self, Channel, Traffic};
 use crate::measure::{Class, Measurement, Origin};
 use crate::{Cost, Estimate, OutOfRange};
+
+/// A verifier that has no time for more than this share of the packets that it receives is overloaded.
+const TOLERATED_DROPS: f64 = 0.01;
 
 /// What one scheme means in a report's setting.
 #[derive(Clone, Debug, Serialize)]
@@ -76,12 +79,17 @@ impl Answer {
         let braking = setting
             .headline_road(channel.demanded_share())
             .outcome(&cost)?;
+        let [is_behind, may_be_behind] = falls_behind(setting, &cost)?;
         let verdict = match () {
             () if !cost.fits_a_frame() => Verdict::TooLong,
             () if air_vehicles < setting.channel.vehicles.into() => Verdict::AirFull,
             () if braking.ending.crash && !braking.crash_is_marginal => Verdict::Crash,
-            () if braking.overloaded && !braking.overload_is_marginal => Verdict::Overloaded,
-            () if braking.crash_is_marginal || braking.overload_is_marginal => Verdict::Marginal,
+            () if is_behind || braking.overloaded && !braking.overload_is_marginal => {
+                Verdict::Overloaded
+            }
+            () if may_be_behind || braking.crash_is_marginal || braking.overload_is_marginal => {
+                Verdict::Marginal
+            }
             () => Verdict::InTime,
         };
         Ok(Self {
@@ -160,4 +168,23 @@ impl Answer {
             _ => format!("✓ {words}"),
         }
     }
+}
+
+/// Whether strangers and forgeries, which the two cars do not have, make the verifier drop packets: at
+/// the fast end of its interval, and at the slow end.
+fn falls_behind(setting: &Setting, cost: &Cost) -> Result<[bool; 2], OutOfRange> {
+    let (channel, [fast, slow]) = (&setting.channel, cost.ends());
+    if matches!(setting.traffic, Traffic::Crowd)
+        && channel.is_static()
+        && channel.forged_per_second == 0.0
+    {
+        return Ok([false; 2]);
+    }
+    let drops = |cost| {
+        let outcome = channel.simulate_on(&setting.traffic, cost)?;
+        Ok(outcome.dropped as f64
+            > TOLERATED_DROPS * outcome.demanded_share() * outcome.received as f64)
+    };
+    let when_slow = drops(&slow)?;
+    Ok([when_slow && drops(&fast)?, when_slow])
 }

@@ -41,16 +41,15 @@ impl Folder {
         })
     }
 
-    /// For when no report could be made: keeps minutes of measuring from being lost, unless that would
-    /// replace earlier measurements. Then fails with `error`.
-    pub fn rescue(&self, results: &Results, error: Error) -> Result<Report, Error> {
+    /// For when no report could be made: saves minutes of measuring, unless that would replace
+    /// earlier measurements.
+    pub fn rescue(&self, results: &Results) -> Result<(), Error> {
         let (path, mut change) = (self.path.join("measurements.json"), Change::default());
         if !path.exists() {
             change.folder(&self.path, false)?;
             change.write(&path, results.to_json().as_bytes(), Mode::Replace)?;
-            change.commit()?;
         }
-        Err(error)
+        Ok(change.commit()?)
     }
 
     /// Writes all the files or none, and gives the path of the page.

@@ -1,7 +1,7 @@
 //! One machine's measurements, with what they mean.
 
 use super::{Answer, Setting};
-use crate::OutOfRange;
+use crate::Error;
 use crate::measure::Measurement;
 use crate::results::Results;
 
@@ -16,8 +16,11 @@ pub struct Study<'a> {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(results: &'a Results, setting: &'a Setting) -> Result<Self, OutOfRange> {
-        let answers = results.schemes.iter().map(|it| Answer::new(it, setting));
+    pub fn new(results: &'a Results, setting: &'a Setting) -> Result<Self, Error> {
+        let answers = results.schemes.iter().map(|it| {
+            Answer::new(it, setting)
+                .map_err(|error| Error::Usage(format!("{}: {error}", it.scheme)))
+        });
         Ok(Self {
             results,
             setting,

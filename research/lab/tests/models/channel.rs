@@ -28,6 +28,7 @@ fn the_share_verified_is_the_closed_forms() {
     ] {
         let outcome = run(vehicles, Cost::given(verify_ms), |_| {});
         assert_eq!(outcome.sent, 30_000);
+        assert_eq!(outcome.verified + outcome.dropped, outcome.received);
         assert_near(outcome.verified_ratio, ratio, 0.005 * ratio);
         assert_near(outcome.closed_form_ratio.unwrap(), ratio, 1e-4);
     }
