@@ -87,6 +87,9 @@ fn generated_traffic_follows_the_trace_and_its_capture_gives_the_channel_the_sam
     );
     assert!(metres.len() > 190 && metres.iter().all(|east| east.abs() <= 100));
 
+    // Their speeds and headings are as a real car's could be.
+    desk.run("audit road.pcap --pki pki", 0);
+
     let replayed = desk.json(
         "lab channel --capture road.pcap --load saved.json --scheme 1609.2",
         0,

@@ -73,18 +73,19 @@ impl Paths {
     /// Each tick at which a vehicle is on the road, in order.
     pub fn drive(&self, vehicle: usize) -> impl Iterator<Item = (u32, State)> {
         let track = &self.tracks[vehicle];
-        (0..track.len()).flat_map(move |i| {
-            let leg = &track[i..];
-            self.ticks(leg).map(move |tick| (tick, self.on(leg, tick)))
-        })
+        let leg = move |i| {
+            self.ticks(&track[i..])
+                .map(move |tick| (tick, self.on(track, i, tick)))
+        };
+        (0..track.len()).flat_map(leg)
     }
 
     /// `None` if the vehicle is not on the road then.
     pub fn at(&self, vehicle: usize, tick: u32) -> Option<State> {
         let track = &self.tracks[vehicle];
         let passed = track.partition_point(|sample| self.time(sample) <= tick.into());
-        let leg = &track[passed.checked_sub(1)?..];
-        self.ticks(leg).contains(&tick).then(|| self.on(leg, tick))
+        let i = passed.checked_sub(1)?;
+        (self.ticks(&track[i..]).contains(&tick)).then(|| self.on(track, i, tick))
     }
 
     /// The place that has about the most traffic within this range. It is the middle of the traffic in some square.
@@ -121,17 +122,35 @@ impl Paths {
         start.ceil() as u32..end.ceil() as u32
     }
 
-    /// A vehicle drives straight from one sample to the next.
-    fn on(&self, leg: &[Sample], tick: u32) -> State {
-        let (start, end) = (&leg[0], self.end(leg).unwrap_or(&leg[0]));
+    /// On the leg from sample `i`. A vehicle drives straight to the next sample. The speed and the
+    /// heading that it states change evenly meanwhile, so that they do not jump at each timestep.
+    fn on(&self, track: &[Sample], i: usize, tick: u32) -> State {
+        let (start, end) = (&track[i], self.end(&track[i..]).unwrap_or(&track[i]));
+        let share =
+            (f64::from(tick) - self.time(start)) / (self.time(end) - self.time(start)).max(1e-3);
+        let between = |from: f64, to: f64| from + (to - from) * share;
         let (from, to) = (self.point(start), self.point(end));
-        let tenths = (self.time(end) - self.time(start)).max(1e-3);
-        let share = (f64::from(tick) - self.time(start)) / tenths;
+        let own = self.speed(&track[i..]);
+        let before = i
+            .checked_sub(1)
+            .and_then(|i| self.speed(&track[i..]))
+            .or(own)
+            .unwrap_or(0.0);
+        let turn = (f64::from(end.heading - start.heading) + 180.0).rem_euclid(360.0) - 180.0;
         State {
-            point: [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share),
-            speed: 10.0 * distance(from, to) / tenths,
-            heading: start.heading.into(),
+            point: [0, 1].map(|axis| between(from[axis], to[axis])),
+            speed: between(before, own.unwrap_or(before)),
+            heading: (f64::from(start.heading) + turn * share + 360.0) % 360.0,
         }
+    }
+
+    /// The mean over a leg, in metres a second.
+    fn speed(&self, leg: &[Sample]) -> Option<f64> {
+        let (start, end) = (&leg[0], self.end(leg)?);
+        Some(
+            10.0 * distance(self.point(start), self.point(end))
+                / (self.time(end) - self.time(start)).max(1e-3),
+        )
     }
 
     fn time(&self, sample: &Sample) -> f64 {

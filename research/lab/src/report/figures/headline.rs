@@ -41,7 +41,7 @@ pub fn headline(study: &Study) -> Plot {
     without_empty_series(Plot {
         id: "bytes-and-time",
         title: "Bytes against time, and what is secured",
-        caption: "Each point is a scheme. Those below and to the left of the dotted lines work on this road. The time is by the \
+        caption: "Each point is a scheme, and yours have rings. Those below and to the left of the dotted lines work on this road. The time is by the \
             faster way, singly or together, and its bar is its interval.".into(),
         x: Axis::log("Time to verify a beacon (µs, log scale)"),
         y: Axis::log("Bytes added to a beacon (log scale)"),
@@ -49,6 +49,7 @@ pub fn headline(study: &Study) -> Plot {
         limit: study.allowed_us().map(|us| (us, format!("too slow above {} µs", figure(us)))),
         y_limit: setting.spare_bytes().map(|bytes| (bytes, format!("no room above {bytes} bytes"))),
         is_scatter: true,
+ ringed: study.outsiders().map(|(measured, _)| measured.label()).collect(),
         named: named.iter().map(|(measured, _)| measured.label()).collect(),
         ..Plot::default()
     })

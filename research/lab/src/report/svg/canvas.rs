@@ -106,6 +106,12 @@ impl Canvas {
         self.put_path(&ends, &format!(r#"stroke="{colour}" stroke-width="1.2""#));
     }
 
+    pub fn ring(&mut self, [x, y]: Point) {
+        self.0 += &format!(
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"7\" fill=\"none\" stroke=\"#222\"/>\n"
+        );
+    }
+
     pub fn leader(&mut self, from: Point, to: Point) {
         self.put_path(&[from, to], r##"stroke="#888" stroke-width="0.7""##);
     }

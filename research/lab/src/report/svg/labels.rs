@@ -5,8 +5,15 @@ use super::canvas::{Canvas, LETTER};
 /// Half the height of a name, and of a marker.
 const HALF_LINE: f64 = 7.5;
 const HALF_MARKER: f64 = 4.5;
-/// How far from its point a name may start, nearest first. A name that is not beside its point has a line to it.
-const REACHES: [f64; 7] = [8.0, 16.0, 26.0, 38.0, 52.0, 68.0, 90.0];
+/// How far from its point a name may start, nearest first. A line leads to the point.
+const REACHES: [f64; 7] = [12.0, 20.0, 30.0, 42.0, 56.0, 72.0, 90.0];
+/// A name that may be left out goes no farther than this many of those.
+const NEAR: usize = 3;
+
+/// The directions in which a name may lie, in degrees clockwise from the right.
+const TURNS: [f64; 12] = [
+    0.0, 180.0, 90.0, -90.0, 30.0, -30.0, 150.0, -150.0, 60.0, -60.0, 120.0, -120.0,
+];
 
 type Point = [f64; 2];
 /// The top left corner and the bottom right.
@@ -34,25 +41,29 @@ impl Labels {
     }
 
     /// Writes a name in the nearest free place, if there is any.
-    pub fn put_near(&mut self, canvas: &mut Canvas, [x, y]: Point, name: &str) {
+    pub fn put_near(&mut self, canvas: &mut Canvas, [x, y]: Point, name: &str, is_needed: bool) {
         let width = LETTER * name.chars().count() as f64;
-        for reach in REACHES {
-            for turn in [
-                0.0, 180.0, 30.0, -30.0, 150.0, -150.0, 60.0, -60.0, 120.0, -120.0, 89.0, -89.0_f64,
-            ] {
+        for &reach in if is_needed {
+            &REACHES
+        } else {
+            &REACHES[..NEAR]
+        } {
+            for turn in TURNS {
                 let (sin, cos) = turn.to_radians().sin_cos();
                 // Rounded, so that no system's sine moves a name.
                 let end = [x + reach * cos, y + reach * sin].map(f64::round);
-                let wanted = area([end[0] - if cos < 0.0 { width } else { 0.0 }, end[1]], name);
+                let (anchor, start) = match cos {
+                    ..-0.1 => ("end", [end[0] - width, end[1]]),
+                    0.1.. => ("start", end),
+                    _ => (
+                        "middle",
+                        [end[0] - width / 2.0, end[1] + HALF_LINE.copysign(sin)],
+                    ),
+                };
+                let wanted = area(start, name);
                 if self.is_free(wanted) {
-                    if reach > REACHES[0] {
-                        canvas.leader([x, y], end);
-                    }
-                    canvas.text(
-                        [end[0], end[1] + 4.0],
-                        if cos < 0.0 { "end" } else { "start" },
-                        name,
-                    );
+                    canvas.leader([x, y], end);
+                    canvas.text([end[0], start[1] + 4.0], anchor, name);
                     return self.taken.push(wanted);
                 }
             }

@@ -52,6 +52,9 @@ pub struct Plot {
     /// In a scatter plot, the points to write names beside while there is room, in order.
     #[serde(skip)]
     pub named: Vec<String>,
+    /// Those of them to draw a ring around, and to find room for.
+    #[serde(skip)]
+    pub ringed: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -303,7 +306,11 @@ impl Plot {
         }
         for name in &self.named {
             if let Some((point, _)) = points().find(|(_, own)| *own == name) {
-                labels.put_near(canvas, point, name);
+                let is_ringed = self.ringed.contains(name);
+                if is_ringed {
+                    canvas.ring(point);
+                }
+                labels.put_near(canvas, point, name, is_ringed);
             }
         }
     }
