@@ -32,6 +32,7 @@ mod receiver;
 mod reload;
 #[cfg(target_os = "linux")]
 mod suspects;
+#[cfg(target_os = "linux")]
 mod traffic;
 
 pub use roadseal_core::live::{Activity, Claim, Delivery, Framing, Monitor, Rank, Scheduler, Turn};
