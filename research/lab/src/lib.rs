@@ -6,6 +6,7 @@
 pub mod batch;
 pub mod braking;
 pub mod channel;
+pub mod columns;
 pub mod device;
 #[cfg(target_os = "linux")]
 pub mod live;

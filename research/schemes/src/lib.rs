@@ -35,7 +35,7 @@ pub use own::register;
 #[doc(hidden)]
 pub use own::{Own, OwnKey, check_name};
 #[doc(hidden)]
-pub use pairing::suite as pairing_suite;
+pub use pairing::{SUFFICIENT_BITS, suite as pairing_suite};
 pub use proposal::{Claims, Proposal, Secures};
 #[doc(hidden)]
 pub use scra::parse as scra_parameters;

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::{Error, KeyPair, Scheme, Security, Signed, Signer, Storage, Verifier};
 
 /// The least that NIST SP 800-57 allows for new signatures.
-const SUFFICIENT_BITS: u16 = 112;
+pub const SUFFICIENT_BITS: u16 = 112;
 
 const KINDS: [(&str, pairing::Scheme); 4] = [
     ("bls", pairing::Scheme::Bls),

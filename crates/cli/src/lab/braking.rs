@@ -30,16 +30,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     arguments.options.check()?;
-    let mut status = Status::Success;
-    let Some((scheme, cost)) = arguments.source.cost(&mut status)? else {
-        return Ok(status);
-    };
+    let (scheme, cost) = arguments.source.cost()?;
     let braking = arguments.options.run(scheme, cost)?;
     let output = match arguments.format {
         Format::Text => text(&braking) + &supplied_note(braking.scheme.as_deref(), &cost),
         Format::Json => json(&braking),
     };
-    Ok(print(&output, status))
+    Ok(print(&output, Status::Success))
 }
 
 fn text(

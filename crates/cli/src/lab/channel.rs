@@ -36,10 +36,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         let _spinner = spinner("Reading");
         arguments.options.open()?
     };
-    let mut status = Status::Success;
-    let Some((scheme, cost)) = arguments.source.cost(&mut status)? else {
-        return Ok(status);
-    };
+    let (scheme, cost) = arguments.source.cost()?;
     let runs = {
         let _spinner = spinner("Simulating");
         simulator.run(scheme.clone(), cost)?
@@ -53,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         (Format::Json, [one]) => json(one),
         (Format::Json, many) => json(&many),
     };
-    Ok(print(&output, status))
+    Ok(print(&output, Status::Success))
 }
 
 fn warning(runs: &[Reception]) -> Option<String> {

@@ -131,7 +131,7 @@ impl Checked {
 }
 
 /// A step that fails is reported and left out.
-pub fn measure(steps: &[Step], depth: Depth, status: &mut Status) -> Results {
+fn measure(steps: &[Step], depth: Depth, status: &mut Status) -> Results {
     let (progress, mut session) = (progress_bar(steps.len()), Session::new(depth));
     for step in steps {
         progress.set_message(step.name());

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use roadseal_lab::measure::{Depth, Step, Subject};
+use roadseal_lab::measure::{Depth, Session, Step, Subject};
 use roadseal_lab::results::Results;
 use roadseal_lab::supplied::CostFile;
 use roadseal_lab::{Cost, Error};
 
-use super::choice::{find, measure, offered, scale, warn};
-use crate::Status;
+use super::choice::{find, offered, progress_bar, scale, warn};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -36,27 +35,19 @@ pub struct Source {
 }
 
 impl Source {
-    /// The scheme's name, unless only a time is given, and its cost. `None` if measuring failed, which
-    /// has been reported.
-    pub fn cost(&self, status: &mut Status) -> Result<Option<(Option<String>, Cost)>, Error> {
+    /// The scheme's name, unless only a time is given, and its cost.
+    pub fn cost(&self) -> Result<(Option<String>, Cost), Error> {
         if let Some(verify_ms) = self.verify_ms {
-            return Ok(Some((None, Cost::given(verify_ms * self.scale))));
+            return Ok((None, Cost::given(verify_ms * self.scale)));
         }
         let file = self.cost.as_deref().map(CostFile::open).transpose()?;
         let name = (file.as_ref().map(CostFile::name).or(self.scheme.as_deref()))
             .expect("one of the group is required");
         let mut results = match (&self.load, &file) {
             (Some(path), _) => Results::open(path)?,
-            (None, Some(file)) => measure(&Vec::from_iter(file.steps()), Depth::Full, status),
-            (None, None) => measure(
-                &[Step::Scheme(Subject::Named(offered(name)?))],
-                Depth::Full,
-                status,
-            ),
+            (None, Some(file)) => measure(file.steps())?,
+            (None, None) => measure([Step::Scheme(Subject::Named(offered(name)?))])?,
         };
-        if !matches!(status, Status::Success) {
-            return Ok(None);
-        }
         file.iter().try_for_each(|file| file.add_to(&mut results))?;
         let results = results.scaled(self.scale)?;
         let measured = find(&results, name, &self.load.clone().unwrap_or_default())?;
@@ -67,11 +58,22 @@ impl Source {
         {
             warn(results.warnings());
         }
-        Ok(Some((Some(measured.scheme.clone()), measured.into())))
+        Ok((Some(measured.scheme.clone()), measured.into()))
     }
 }
 
-/// A line that says so, for a scheme whose figures are supplied.
+/// A model can do nothing without its one scheme, so the first step that fails ends the run.
+fn measure(steps: impl IntoIterator<Item = Step>) -> Result<Results, Error> {
+    let (steps, mut session) = (Vec::from_iter(steps), Session::new(Depth::Full));
+    let progress = progress_bar(steps.len());
+    for step in progress.wrap_iter(steps.iter()) {
+        progress.set_message(step.name());
+        session.run(step)?;
+    }
+    Ok(session.finish())
+}
+
+/// For a scheme from a cost file, a line that says that its figures are supplied.
 pub fn supplied_note(scheme: Option<&str>, cost: &Cost) -> String {
     let note = |name| format!("The figures of {name} are supplied, and nothing ran it.\n");
     scheme

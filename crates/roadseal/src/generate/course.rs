@@ -48,9 +48,7 @@ impl Course {
         let Some(trace) = &scenario.trace else {
             return true;
         };
-        let visits = (trace.places().get(self.place as usize)).map_or(&[][..], |visits| visits);
-        let visit = visits.get(visits.partition_point(|visit| visit.ticks.end <= tick));
-        let visit = visit.filter(|visit| visit.ticks.contains(&tick));
+        let visit = trace.visit(self.place as usize, tick);
         self.traced = visit.map(|visit| (visit.vehicle, tick));
         self.has_arrived = visit.is_some_and(|visit| visit.ticks.start == tick);
         if self.has_arrived {

@@ -186,9 +186,7 @@ impl Vehicles {
                 (it.sender, it.age - 1)
             }
             Occupants::Traced { trace, ages } => {
-                let visits = &trace.places()[place];
-                let visit = visits.get(visits.partition_point(|it| it.ticks.end <= tick));
-                let vehicle = visit.filter(|it| it.ticks.contains(&tick))?.vehicle;
+                let vehicle = trace.visit(place, tick)?.vehicle;
                 if let Some(Demand::WithinMetres(metres)) = self.demand {
                     is_wanted = trace.distance(vehicle, tick) <= metres;
                 }

@@ -1,12 +1,9 @@
 //! What kind of scheme a measurement is of, and what that scheme really secures.
 
-use roadseal_schemes::Secures;
+use roadseal_schemes::{SUFFICIENT_BITS, Secures};
 use serde::{Deserialize, Serialize};
 
 use super::{Measurement, Origin};
-
-/// The least that NIST SP 800-57 allows for new signatures.
-const SUFFICIENT_BITS: u16 = 112;
 
 /// What an accepted message is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -35,21 +35,11 @@ impl Advice {
                 .iter()
                 .filter(|(_, answer)| answer.verdict == Verdict::InTime)
         };
-        let costs = |row @ (_, answer): &Row| {
-            format!(
-                "adds {} bytes to a beacon and verifies one in {} µs",
-                whole(bytes(row)),
-                figure(answer.time().value)
-            )
-        };
-        let verdict = |row @ (measured, answer): &Row| {
-            format!(
-                "{} {}: {}",
-                measured.label(),
-                costs(row),
-                answer.verdict_words()
-            )
-        };
+        let adds = |row: &Row| format!("adds {} bytes to a beacon", whole(bytes(row)));
+        let verifies =
+            |(_, answer): &Row| format!("verifies one in {} µs", figure(answer.time().value));
+        let costs = |row: &Row| format!("{} and {}", adds(row), verifies(row));
+        let outcome = |row: &Row| format!("{}: {}", costs(row), row.1.verdict_words());
 
         let standard = working().find(|(measured, _)| measured.scheme == "1609.2");
         let best = standard
@@ -61,8 +51,9 @@ impl Advice {
             Some(row) if standard.is_some() => (
                 "Use the standard: ECDSA on P-256.".into(),
                 format!(
-                    "It proves each sender, {}, where this road allows {allowed}.",
-                    costs(row).replacen(" and", ", and", 1)
+                    "It proves each sender, {}, and {}, where this road allows {allowed}.",
+                    adds(row),
+                    verifies(row)
                 ),
             ),
             Some(row @ (measured, _)) => (
@@ -96,8 +87,9 @@ impl Advice {
             )),
             None => (candidates.iter().find(post_quantum)).map(|row| {
                 format!(
-                    "No post-quantum scheme works here. The smallest, {}.",
-                    verdict(row).replacen(" adds", ", adds", 1)
+                    "No post-quantum scheme works here. The smallest, {}, {}.",
+                    row.0.label(),
+                    outcome(row)
                 )
             }),
         });
@@ -111,14 +103,13 @@ impl Advice {
                 groups.join(", ")
             ));
         }
-        remarks.extend(
-            study
-                .outsiders()
-                .map(|row| match row.1.secures.is_forgeable() {
-                    true => format!("Yours: {}; {}.", verdict(&row), row.1.secures.words()),
-                    false => format!("Yours: {}.", verdict(&row)),
-                }),
-        );
+        remarks.extend(study.outsiders().map(|row @ (measured, answer)| {
+            let words = format!("Yours: {} {}", measured.label(), outcome(&row));
+            match answer.secures.is_forgeable() {
+                true => format!("{words}; {}.", answer.secures.words()),
+                false => words + ".",
+            }
+        }));
         Self {
             recommendation,
             reason,

@@ -79,19 +79,7 @@ impl Answer {
         let braking = setting
             .headline_road(channel.demanded_share())
             .outcome(&cost)?;
-        let [is_behind, may_be_behind] = falls_behind(setting, &cost)?;
-        let verdict = match () {
-            () if !cost.fits_a_frame() => Verdict::TooLong,
-            () if air_vehicles < setting.channel.vehicles.into() => Verdict::AirFull,
-            () if braking.ending.crash && !braking.crash_is_marginal => Verdict::Crash,
-            () if is_behind || braking.overloaded && !braking.overload_is_marginal => {
-                Verdict::Overloaded
-            }
-            () if may_be_behind || braking.crash_is_marginal || braking.overload_is_marginal => {
-                Verdict::Marginal
-            }
-            () => Verdict::InTime,
-        };
+        let verdict = verdict(setting, &cost, &braking)?;
         Ok(Self {
             scheme: measured.scheme.clone(),
             origin: measured.origin,
@@ -168,6 +156,29 @@ impl Answer {
             _ => format!("✓ {words}"),
         }
     }
+}
+
+fn verdict(
+    setting: &Setting,
+    cost: &Cost,
+    braking: &braking::Outcome,
+) -> Result<Verdict, OutOfRange> {
+    Ok(if !cost.fits_a_frame() {
+        Verdict::TooLong
+    } else if cost.air_capacity() < setting.channel.vehicles.into() {
+        Verdict::AirFull
+    } else if braking.ending.crash && !braking.crash_is_marginal {
+        Verdict::Crash
+    } else if braking.overloaded && !braking.overload_is_marginal {
+        Verdict::Overloaded
+    } else {
+        match falls_behind(setting, cost)? {
+            [true, _] => Verdict::Overloaded,
+            [_, true] => Verdict::Marginal,
+            _ if braking.crash_is_marginal || braking.overload_is_marginal => Verdict::Marginal,
+            _ => Verdict::InTime,
+        }
+    })
 }
 
 /// Whether strangers and forgeries, which the two cars do not have, make the verifier drop packets: at

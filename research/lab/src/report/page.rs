@@ -1,12 +1,14 @@
 //! `index.html`. It has no script, and loads nothing.
 
+use roadseal_report::text::markup;
+
 use super::advice::Advice;
 use super::figures::Section;
 use super::overview::letter;
 use super::papers::Paper;
 use super::study::Study;
 use super::svg::Plot;
-use super::table::{Table, escaped};
+use super::table::Table;
 use crate::results::Results;
 
 /// The tag by which a page is known to be a report, and so may be replaced.
@@ -49,7 +51,7 @@ pub fn report(studies: &[Study], contents: &Contents, files: &Files) -> String {
             format!(
                 "<p><strong>{}:</strong> {}.</p>\n",
                 letter(place),
-                escaped(&study.results.machine.dated())
+                markup(&study.results.machine.dated())
             ) + &if place > 0 {
                 warnings(study.results)
             } else {
@@ -75,7 +77,7 @@ pub fn report(studies: &[Study], contents: &Contents, files: &Files) -> String {
             .plots()
             .filter(|plot| paper.plots.contains(&plot.id));
         let links = Vec::from_iter(
-            drawn.map(|plot| format!("<a href=\"#plot-{}\">{}</a>", plot.id, escaped(plot.title))),
+            drawn.map(|plot| format!("<a href=\"#plot-{}\">{}</a>", plot.id, markup(plot.title))),
         );
         let links = (!links.is_empty()).then(|| {
             format!(
@@ -123,7 +125,7 @@ fn page(title: &str, results: &Results, opening: &str, parts: Vec<(&str, &str, S
     }
     let (style, machine, warnings) = (
         include_str!("page.css"),
-        escaped(&results.machine.dated()),
+        markup(&results.machine.dated()),
         warnings(results),
     );
     format!(
@@ -154,7 +156,7 @@ fn warnings(results: &Results) -> String {
 }
 
 fn warning(words: &str) -> String {
-    format!("<p class=\"warning\">{}</p>\n", escaped(words))
+    format!("<p class=\"warning\">{}</p>\n", markup(words))
 }
 
 fn opening(
@@ -164,13 +166,13 @@ fn opening(
     }: &Contents,
 ) -> String {
     let (road, load) = (
-        escaped(&study.setting.words()),
+        markup(&study.setting.words()),
         100.0 * study.setting.standard_load(),
     );
     let crowded = (load > 100.0)
         .then(|| warning("This road does not fit on the air, even in the standard's packets."));
     let [recommendation, reason] =
-        [&advice.recommendation, &advice.reason].map(|text| escaped(text));
+        [&advice.recommendation, &advice.reason].map(|text| markup(text));
     format!(
         "<div id=\"opening\">\n<div>\n<p class=\"advice\"><strong>{recommendation}</strong> {reason}</p>\n\
          <p>The road has {road}. The standard's packets would fill {load:.0}% of the channel.</p>\n{}{}</div>\n{}</div>\n",
@@ -183,7 +185,7 @@ fn opening(
 fn list(items: &[impl AsRef<str>]) -> String {
     let items = items
         .iter()
-        .map(|text| format!("<li>{}</li>\n", escaped(text.as_ref())));
+        .map(|text| format!("<li>{}</li>\n", markup(text.as_ref())));
     format!("<ul>\n{}</ul>\n", String::from_iter(items))
 }
 
@@ -191,7 +193,7 @@ fn list(items: &[impl AsRef<str>]) -> String {
 fn table(table: &Table, is_led: bool) -> String {
     let words = format!(
         "{} <a href=\"{}\">LaTeX</a>",
-        escaped(&table.lead),
+        markup(&table.lead),
         table.file_name()
     );
     match is_led {
@@ -201,7 +203,7 @@ fn table(table: &Table, is_led: bool) -> String {
 }
 
 fn figure(plot: &Plot) -> String {
-    let (id, svg, caption) = (plot.id, plot.to_svg(), escaped(&plot.caption));
+    let (id, svg, caption) = (plot.id, plot.to_svg(), markup(&plot.caption));
     format!(
         "<figure id=\"plot-{id}\">\n{svg}<figcaption>{caption} <a href=\"{id}.svg\">SVG</a> \
          <a href=\"{id}.csv\">CSV</a></figcaption>\n</figure>\n"

@@ -1,20 +1,13 @@
 //! Tables, as HTML, as LaTeX and as plain text.
 
+use roadseal_report::text::markup;
+
+use crate::columns;
+
 /// A cell that starts with one of these is coloured as well: bad news, a catch, or too close to call.
 pub const BAD: &str = "✗";
 pub const CATCH: &str = "⚠";
 pub const CLOSE: &str = "≈";
-
-/// Makes text safe between tags and in quoted attributes.
-pub fn escaped(text: &str) -> String {
-    let entities = [
-        ('&', "&amp;"),
-        ('<', "&lt;"),
-        ('>', "&gt;"),
-        ('"', "&quot;"),
-    ];
-    (entities.iter()).fold(text.into(), |text, (c, entity)| text.replace(*c, entity))
-}
 
 /// The first column names the rows. A heading that starts with `<` is over words, and not numbers. A
 /// row of one cell is the title of a group.
@@ -62,12 +55,12 @@ impl Table {
             html += &format!(
                 "<th scope=\"col\"{}>{}</th>",
                 class(column, ""),
-                escaped(heading)
+                markup(heading)
             );
         }
         html += "</tr></thead>\n<tbody>\n";
         for row in &self.rows {
-            let name = escaped(&row[0]);
+            let name = markup(&row[0]);
             html += &match row.len() {
                 1 => format!(
                     "<tr class=\"group\"><th scope=\"rowgroup\">{name}</th><td colspan=\"{}\"></td>",
@@ -76,7 +69,7 @@ impl Table {
                 _ => format!("<tr><th scope=\"row\">{name}</th>"),
             };
             for (column, cell) in row.iter().enumerate().skip(1) {
-                html += &format!("<td{}>{}</td>", class(column, cell), escaped(cell));
+                html += &format!("<td{}>{}</td>", class(column, cell), markup(cell));
             }
             html += "</tr>\n";
         }
@@ -112,28 +105,9 @@ impl Table {
 
     /// For a terminal.
     pub fn to_text(&self) -> String {
-        let titles = Vec::from_iter(self.titles().map(String::from));
-        let lines = || std::iter::once(&titles).chain(&self.rows);
-        let width = |column| {
-            lines()
-                .filter_map(|row| row.get(column))
-                .map(|cell: &String| cell.chars().count())
-                .fold(0, usize::max)
-        };
-        let widths = Vec::from_iter((0..titles.len()).map(width));
-        let line = |row: &Vec<String>| {
-            let cell = |(column, (text, &width)): (usize, (&String, &usize))| match self
-                .is_words(column)
-            {
-                true => format!("{text:width$}  "),
-                false => format!("{text:>width$}  "),
-            };
-            String::from_iter(row.iter().zip(&widths).enumerate().map(cell))
-                .trim_end()
-                .to_owned()
-                + "\n"
-        };
-        lines().map(line).collect()
+        let headings =
+            (self.titles().enumerate()).map(|(column, title)| (title, self.is_words(column)));
+        columns::lay_out(headings, &self.rows)
     }
 
     fn is_words(&self, column: usize) -> bool {

@@ -4,21 +4,8 @@ pub use roadseal_lab::figure;
 
 /// Lays rows out under their headings. A heading that starts with `<` has its column set left.
 pub fn table<const N: usize>(headings: [&str; N], rows: &[[String; N]]) -> String {
-    let titles = headings.map(|heading| heading.trim_start_matches('<').to_owned());
-    let lines = || std::iter::once(&titles).chain(rows);
-    let widths: [usize; N] = std::array::from_fn(|i| {
-        lines()
-            .map(|row| row[i].chars().count())
-            .fold(0, usize::max)
-    });
-    let line = |row: &[String; N]| {
-        let cell = |i: usize| match (&row[i], widths[i]) {
-            (text, width) if headings[i].starts_with('<') => format!("{text:width$}  "),
-            (text, width) => format!("{text:>width$}  "),
-        };
-        (0..N).map(cell).collect::<String>().trim_end().to_owned() + "\n"
-    };
-    lines().map(line).collect()
+    let headings = headings.map(|it| (it.trim_start_matches('<'), it.starts_with('<')));
+    roadseal_lab::columns::lay_out(headings, rows)
 }
 
 /// A line for each name and its value, with the values aligned.

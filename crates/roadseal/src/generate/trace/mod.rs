@@ -132,6 +132,14 @@ impl Trace {
         &self.0.places
     }
 
+    /// The visit that fills a place at a tick, if there is one.
+    #[doc(hidden)]
+    pub fn visit(&self, place: usize, tick: u32) -> Option<&Visit> {
+        let visits = self.places().get(place)?;
+        let next = visits.get(visits.partition_point(|visit| visit.ticks.end <= tick));
+        next.filter(|visit| visit.ticks.contains(&tick))
+    }
+
     /// How long it lasts, in tenths of a second.
     #[doc(hidden)]
     pub fn ticks(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! The elements of a plot, as SVG.
 
-use crate::report::table::escaped;
+use roadseal_report::text::markup;
 
 pub const WIDTH: f64 = 420.0;
 /// The mean width of a letter, with a little to spare.
@@ -138,7 +138,7 @@ impl Canvas {
 
     /// It has its own background, so that it can be shown on a dark page.
     pub fn finish(self, title: &str, height: f64) -> String {
-        let (title, body) = (escaped(title), self.0);
+        let (title, body) = (markup(title), self.0);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{}" height="{}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#1b1b1b">
 <title>{title}</title>
@@ -151,7 +151,7 @@ impl Canvas {
     }
 
     fn put_text(&mut self, attributes: &str, text: &str) {
-        self.0 += &format!("<text {attributes}>{}</text>\n", escaped(text));
+        self.0 += &format!("<text {attributes}>{}</text>\n", markup(text));
     }
 
     fn put_path(&mut self, points: &[Point], attributes: &str) {
