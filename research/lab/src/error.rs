@@ -57,7 +57,7 @@ impl From<roadseal_durable::Error> for Error {
     }
 }
 
-/// Of a system's error that another error owns.
+/// A copy of an I/O error, which cannot be cloned.
 pub(crate) fn copy(error: &io::Error) -> io::Error {
     (error.raw_os_error()).map_or_else(
         || io::Error::new(error.kind(), error.to_string()),

@@ -119,7 +119,7 @@ impl Checked {
         let mut steps = plan(&subjects);
         steps.extend(costs.iter().flat_map(CostFile::steps));
         let mut results = measure(&steps, depth, status);
-        // The minutes of measuring are not lost for a price that is absurd.
+        // A cost file that cannot be priced is reported and left out, so that the measurements are kept.
         for error in costs
             .iter()
             .filter_map(|file| file.add_to(&mut results).err())

@@ -18,7 +18,7 @@ pub struct Receiver {
     whole: u64,
     neighbours: HashMap<u64, Neighbour>,
     next_forgetting: f64,
-    /// Its counts, without the shares and the means.
+    /// The outcome's counts so far. The shares and the means are filled in at the end.
     counts: Outcome,
     wanted: u64,
     airtime: f64,
@@ -37,7 +37,7 @@ struct Neighbour {
     turns: u32,
     /// Whether the receiver has yet wanted one of its messages.
     is_met: bool,
-    /// When that message was made, if it counts and the neighbour has had no verdict since.
+    /// When its first wanted message was made. `None` once it has a verdict, or if that time is not counted.
     stranger_since: Option<f64>,
     last_sent: f64,
     buffer: Buffer,
@@ -136,7 +136,7 @@ impl Receiver {
                 .own
                 .is_some_and(|held| held.beacon.is_wanted);
         let is_queued = !packet.is_lost && has_certificate && is_useful;
-        // Until its turn comes.
+        // A queued packet counts as dropped until the verifier takes it.
         self.counts.dropped += u64::from(is_queued && beacon.counts);
         is_queued
     }

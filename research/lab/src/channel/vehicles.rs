@@ -21,7 +21,7 @@ pub struct Vehicles {
     /// How far into each interval each place sends, in ascending order.
     phases: Vec<f64>,
     interval: u32,
-    /// When that began, and how long it is.
+    /// When the current interval began, and how long it is.
     start: f64,
     length: f64,
     place: usize,
@@ -40,7 +40,7 @@ enum Occupants {
         places: Vec<Occupant>,
         stay: u32,
         next_sender: u64,
-        /// Apart from the channel's, so that coming and going changes no loss or forgery.
+        /// A generator apart from the channel's, so that coming and going changes no loss or forgery.
         random: Box<ChaCha8Rng>,
     },
     Traced {
@@ -52,7 +52,7 @@ enum Occupants {
 
 struct Occupant {
     sender: u64,
-    /// In beacons: how long it has had its pseudonym, and how long it will stay.
+    /// In beacons: how long the vehicle has had its pseudonym, and how much longer it will stay.
     age: u32,
     left: u32,
 }
@@ -81,7 +81,7 @@ impl Vehicles {
         // Half of FOR_EVER outlasts any run.
         let mut part_of = |span: u32| random.random_range(0..span.min(FOR_EVER / 2));
 
-        // Time for the queues to fill, and for the last packet that counts to leave them. A trace has none to spare.
+        // Time for the queues to fill, and for the last packet that counts to leave them. All of a trace counts, so it has no margin.
         let margin = trace.map_or(3 + intervals(2.0 * channel.expiry_ms), |_| 0);
         let counted = margin..margin + intervals(1e3 * channel.seconds);
         let occupants = match trace {
@@ -148,7 +148,7 @@ impl Vehicles {
             .then(|| self.start + self.length * self.phases[self.place])
     }
 
-    /// Takes that turn. `None` if the place is empty.
+    /// Takes the next place's turn. `None` if the place is empty.
     pub fn send(&mut self, random: &mut ChaCha8Rng) -> Option<Beacon> {
         let beacon = self.beacon();
         self.place += 1;

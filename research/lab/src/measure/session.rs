@@ -26,7 +26,7 @@ pub struct Session {
 pub enum Depth {
     /// Few enough for a whole report in five minutes, and no comparison of BLS with its peers.
     Brief,
-    /// More.
+    /// About twice as many, and the comparisons.
     Full,
 }
 
@@ -55,12 +55,12 @@ pub enum Step {
 }
 
 impl Depth {
-    /// Of a table, or of a batch of 444.
+    /// How many times a table is built, and a batch of 444 is timed.
     pub(super) fn repeats(self) -> usize {
         if self == Self::Brief { 2 } else { 4 }
     }
 
-    /// Of the road.
+    /// The fewest rounds that are timed on the road.
     pub(super) fn rounds(self) -> usize {
         if self == Self::Brief { 3 } else { 6 }
     }

@@ -12,7 +12,7 @@ const NO_CANDIDATES: [&str; 3] = ["1609.2-unknown", "1609.2-library", "ecdsa:sec
 pub struct Advice {
     /// One sentence.
     pub recommendation: String,
-    /// Why.
+    /// The figures that the recommendation rests on.
     pub reason: String,
     /// What else a reader would ask.
     pub remarks: Vec<String>,

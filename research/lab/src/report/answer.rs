@@ -50,7 +50,7 @@ pub struct Headline {
     pub channel: channel::Outcome,
 }
 
-/// The first of these that holds. It says nothing of security.
+/// How a scheme fares on the headline's road: the first of these that holds. Security plays no part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -62,9 +62,9 @@ pub enum Verdict {
     Crash,
     /// The verifier falls behind at both ends.
     Overloaded,
-    /// One of those happens at the slow end only.
+    /// The cars collide, or the verifier falls behind, at the slow end only.
     Marginal,
-    /// None happens.
+    /// The scheme works at both ends of its interval.
     InTime,
 }
 
@@ -117,7 +117,7 @@ impl Answer {
         }
     }
 
-    /// The same for a table.
+    /// Its verdict as a cell of a table, with the mark in front.
     pub(super) fn verdict_cell(&self) -> String {
         self.cell(
             self.verdict == Verdict::InTime,

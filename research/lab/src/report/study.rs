@@ -45,7 +45,8 @@ impl<'a> Study<'a> {
         self.rows().find(|(measured, _)| measured.scheme == name)
     }
 
-    /// The usual schemes, with others in place of any that were not measured. Then every scheme from outside.
+    /// The rows for a plot: the `usual` schemes, with other built-in ones in place of any that were not
+    /// measured, and then every scheme from outside.
     pub fn chosen(&self, usual: &[&str]) -> Vec<Row<'_>> {
         let present = usual.iter().filter_map(|name| self.row(name));
         let is_other = |(measured, _): &Row| {

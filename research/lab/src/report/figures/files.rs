@@ -37,7 +37,7 @@ pub fn all(results: &Results) -> [Plot; 2] {
     ]
 }
 
-/// The paper's BLS is in this column of its times, and its ECDSA in the next.
+/// A line for each scheme. `column` is that of BLS in [`FILE_TIMES`], and ECDSA has the next.
 fn lines(results: &Results, time: Time, column: usize) -> Vec<Series> {
     let line = |style, name: &str, costs: &[FileCost], time: Time| {
         Series::of_times(
