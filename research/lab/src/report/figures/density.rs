@@ -8,6 +8,8 @@ use crate::report::svg::{Axis, Plot, Series, outsider_style};
 use crate::{Cost, OutOfRange};
 
 const VEHICLES: [u32; 13] = [1, 2, 5, 10, 20, 50, 100, 200, 300, 500, 1000, 3000, 10_000];
+/// A sparse road is simulated for long, and a flood that lasted as long would take minutes.
+const MOST_FORGERIES: f64 = 1e6;
 const DENSITY: &str = "Vehicles in range (log scale)";
 const SHARE: &str = "Verified (% of packets sent)";
 
@@ -94,6 +96,7 @@ fn sweep(cost: &Cost, channel: Channel) -> Result<Sweep, OutOfRange> {
     let run = |vehicles: u32| {
         // Some 10,000 packets, which hold the noise of the losses to a fifth of a point.
         let seconds = (1000.0 / f64::from(vehicles)).max(0.3);
+        let seconds = seconds.min(MOST_FORGERIES / channel.forged_per_second);
         Channel {
             seconds,
             vehicles,
